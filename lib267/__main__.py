@@ -1,0 +1,3 @@
+from lib267.cli import main
+
+main()

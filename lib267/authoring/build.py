@@ -1,0 +1,71 @@
+"""Write a chapter's notebooks from its source, without ever overwriting somebody's edits."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from lib267.authoring.source import SourceCell, read_source
+from lib267.exercises import Chapter, Course
+from lib267.files import write_atomically
+from lib267.grading import reading
+
+
+@dataclass(frozen=True)
+class Target:
+    path: Path
+    content: bytes
+
+    @property
+    def state(self) -> Literal["current", "stale", "edited"]:
+        if not self.path.exists():
+            return "stale"
+        data = self.path.read_bytes()
+        if data == self.content:
+            return "current"
+        try:
+            built_as = json.loads(data)["metadata"]["lib267"]["built"]
+            return "stale" if built_as == _digest(reading.parse(data)) else "edited"
+        except (ValueError, LookupError, TypeError, reading.Unreadable):
+            return "edited"
+
+    def write(self) -> None:
+        write_atomically(self.path, self.content)
+
+
+def targets(root: Path, course: Course, chapters: Sequence[Chapter]) -> Iterator[Target]:
+    for chapter in chapters:
+        cells = read_source(root / "solutions" / f"{chapter.stem}.py", chapter, course)
+        blank = notebook_bytes(cells, solved=False)
+        yield Target(root / "solutions" / f"{chapter.stem}.ipynb", notebook_bytes(cells, True))
+        yield Target(root / "notebooks" / f"{chapter.stem}.ipynb", blank)
+        # The package's own copy is how the grader knows an untouched notebook.
+        yield Target(chapter.blank, blank)
+
+
+def _digest(cells: Sequence[reading.Cell]) -> str:
+    content = json.dumps([(cell.kind, cell.source) for cell in cells])
+    return hashlib.sha256(content.encode()).hexdigest()[:16]
+
+
+def notebook_bytes(cells: Sequence[SourceCell], solved: bool) -> bytes:
+    plain = [reading.Cell(cell.kind, cell.solution if solved else cell.blank) for cell in cells]
+    documents: list[dict[str, Any]] = [
+        {
+            "cell_type": cell.kind,
+            "id": source.id,
+            "metadata": {},
+            "source": cell.source.splitlines(keepends=True),
+            **({"execution_count": None, "outputs": []} if cell.kind == "code" else {}),
+        }
+        for source, cell in zip(cells, plain, strict=True)
+    ]
+    metadata = {
+        "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+        "language_info": {"name": "python"},
+        "lib267": {"built": _digest(plain)},
+    }
+    notebook = {"cells": documents, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    return (json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()

@@ -1,0 +1,97 @@
+"""A course is a package of chapters; a chapter is a sub-package named like `ch08_regression`."""
+
+import difflib
+import json
+import pkgutil
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+
+from lib267.errors import UserError
+from lib267.exercises.declare import Exercise
+
+CHAPTER_PACKAGE = re.compile(r"ch\d\d_\w+")
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """Gathers the `EXERCISES` lists of the modules in one chapter's package."""
+
+    package: str
+
+    @property
+    def stem(self) -> str:
+        """The notebook's name, such as `08_linear_regression`."""
+        return self.package.rpartition(".")[2].removeprefix("ch")
+
+    @property
+    def number(self) -> int:
+        return int(self.stem[:2])
+
+    @property
+    def folder(self) -> Path:
+        return Path(import_module(self.package).__path__[0])
+
+    @property
+    def blank(self) -> Path:
+        """The learner's notebook as released, written by `lib267 build`."""
+        return self.folder / "blank.ipynb"
+
+    @cached_property
+    def exercises(self) -> dict[str, Exercise]:
+        """Every exercise by name, in the notebook's order."""
+        declared: dict[str, Exercise] = {}
+        for module in pkgutil.iter_modules([str(self.folder)]):
+            if module.name == "explorers":  # grading has no use for them
+                continue
+            for exercise in getattr(
+                import_module(f"{self.package}.{module.name}"), "EXERCISES", ()
+            ):
+                if declared.setdefault(exercise.name, exercise) is not exercise:
+                    raise UserError(f"{self.stem} declares {exercise.name} twice.")
+        cells = json.loads(self.blank.read_bytes())["cells"] if self.blank.exists() else []
+        order = [cell["id"].removeprefix("answer-") for cell in cells]
+        return {name: declared[name] for name in order if name in declared} | declared
+
+
+@dataclass(frozen=True)
+class Course:
+    """Declared as `COURSE = Course(__name__, version="1")` in the course's package."""
+
+    package: str
+    version: str
+
+    @staticmethod
+    def load(package: str = "lib267.course") -> "Course":
+        course: Course = import_module(package).COURSE
+        return course
+
+    @cached_property
+    def chapters(self) -> list[Chapter]:
+        modules = pkgutil.iter_modules(import_module(self.package).__path__)
+        names = sorted(m.name for m in modules if CHAPTER_PACKAGE.fullmatch(m.name))
+        return [Chapter(f"{self.package}.{name}") for name in names]
+
+    def chapter(self, key: str | int) -> Chapter:
+        """The chapter with this number or notebook name."""
+        for chapter in self.chapters:
+            if key in (chapter.number, chapter.stem):
+                return chapter
+        known = ", ".join(chapter.stem for chapter in self.chapters)
+        raise UserError(f"There is no chapter {key!r}. The chapters are {known}.")
+
+    def __iter__(self) -> Iterator[tuple[Chapter, Exercise]]:
+        for chapter in self.chapters:
+            for exercise in chapter.exercises.values():
+                yield chapter, exercise
+
+    def chapter_of(self, name: str) -> Chapter:
+        for chapter in self.chapters:
+            if name in chapter.exercises:
+                return chapter
+        close = difflib.get_close_matches(name, [exercise.name for _, exercise in self], n=1)
+        suggestion = f" Did you mean {close[0]!r}?" if close else ""
+        raise UserError(f"There is no exercise called {name!r}.{suggestion}")

@@ -1,0 +1,240 @@
+"""Decide an attempt from its plain data. `check` and every grader end up here."""
+
+import functools
+import zlib
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+
+from lib267.exercises import failures
+from lib267.exercises.compare import Misfit, agree, conform, is_finite, leaves
+from lib267.exercises.declare import Choice, Code, Exercise, Mistake, Number, Secret
+from lib267.exercises.diagnose import Failure, curve, example, explain_values
+from lib267.exercises.plain import Opaque
+from lib267.exercises.questions import judge_choice, judge_number
+from lib267.exercises.result import Result
+from lib267.exercises.running import Attempt, Outcome, Request, run_cases
+
+
+def judge(exercise: Exercise, attempt: Attempt, salt: int = 0, time_factor: float = 1) -> Result:
+    name = exercise.name
+    if attempt.state == "missing":
+        return Result(exercise, "todo", f"`{name}` is not defined. Run the cell that defines it.")
+    if attempt.state == "stub":
+        return Result(exercise, "todo", "Replace the `...` with your answer, and run that cell.")
+    if isinstance(exercise, Choice):
+        return judge_choice(exercise, attempt.value)
+    if isinstance(exercise, Number):
+        return judge_number(exercise, attempt.value)
+    if attempt.state == "ran":
+        return exam(exercise, salt).mark(attempt)
+    message = {
+        "value": f"`{name}` should be a function. Does another cell use that name for a value?",
+        "died": "Your function killed the kernel: it crashed, ran out of memory or quit Python.",
+        "timeout": f"Your function timed out: it was still running after "
+        f"{exercise.seconds * time_factor:g} seconds. Look for a loop that never ends.",
+    }[attempt.state]
+    return Result(exercise, "failed", message)
+
+
+def blame(result: Result, unpassed_helpers: Iterable[str]) -> Result:
+    """Point a failure at the earlier exercise that it calls, if that does not pass either."""
+    helper = next((name for name in unpassed_helpers if name != result.name), None)
+    if result.status != "failed" or helper is None:
+        return result
+    message = f"Your function calls `{helper}`, which does not pass yet. Get that right first."
+    return Result(result.exercise, "failed", message)
+
+
+@functools.lru_cache(maxsize=256)
+def exam(exercise: Code, salt: int = 0) -> "Exam":
+    return Exam(exercise, salt=salt)
+
+
+class Exam:
+    """One draw of an exercise's cases. `salt` changes the hidden ones; `seed` changes all."""
+
+    def __init__(self, exercise: Code, seed: int = 0, salt: int = 0) -> None:
+        key = [zlib.crc32(exercise.name.encode()), seed]
+        shown = list(exercise.cases(np.random.default_rng([*key, 0])))
+        hidden = list(exercise.cases(np.random.default_rng([*key, 1, salt])))
+        self.exercise = exercise
+        self.shown = len(shown)
+        self._cases = shown + hidden
+        inputs = [tuple(a for a in case if not isinstance(a, Secret)) for case in self._cases]
+        self.request = Request(inputs, exercise.driver)
+        self.outcomes_of = functools.cache(lambda function: run_cases(function, self.request))
+
+    @functools.cached_property
+    def expected(self) -> list[Outcome]:
+        outcomes: list[Outcome] = self.outcomes_of(self.exercise.reference)
+        for outcome in outcomes:
+            if outcome.raised:
+                problem = failures.cause(outcome.raised)
+                raise RuntimeError(f"The reference for {self.exercise.name} {problem}")
+        return outcomes
+
+    def mark(self, attempt: Attempt) -> Result:
+        exercise, outcomes = self.exercise, attempt.outcomes
+        if all(map(_is_placeholder, outcomes)):
+            return judge(exercise, Attempt("stub"))
+        found = self.failures(outcomes)
+        if not found:
+            if objection := self._objection(attempt):
+                return Result(exercise, "failed", objection)
+            return Result(exercise, "passed", f"Right on all {len(outcomes)} test cases.")
+        if exercise.starter and all(map(self._same, self.outcomes_of(exercise.starter), outcomes)):
+            return Result(exercise, "todo", "It still behaves like the faulty code you were given.")
+
+        smallest = min(found, key=lambda failure: (not failure.shown, failure.size))
+        mistake = self._named_mistake(outcomes, found)
+        message = mistake.message if mistake else self._explain(smallest, attempt, len(found))
+        return Result(
+            exercise,
+            "failed",
+            message,
+            mistake.name if mistake else None,
+            example(smallest, exercise),
+            curve(found, exercise),
+        )
+
+    def failures(self, outcomes: list[Outcome]) -> list[Failure]:
+        found = []
+        for i, (expected, outcome) in enumerate(zip(self.expected, outcomes, strict=True)):
+            shown = i < self.shown
+            problem = self._problem(self._cases[i], expected.value, outcome, shown)
+            if problem is not None:
+                found.append(
+                    Failure(i, shown, self._arguments(i), expected.value, outcome, problem)
+                )
+        return found
+
+    def _arguments(self, i: int) -> dict[str, Any]:
+        return dict(zip(self._parameters, self.request.cases[i], strict=False))
+
+    @functools.cached_property
+    def _parameters(self) -> list[str]:
+        return self.exercise.parameters
+
+    def _problem(
+        self, case: tuple[Any, ...], expected: Any, outcome: Outcome, shown: bool
+    ) -> str | None:
+        """None if right; else a sentence, a mistake's name, or "" for plain wrong values."""
+        exercise = self.exercise
+        if raised := outcome.raised:
+            # An error's text could quote a hidden input.
+            return f"Your function {failures.cause(raised, quote=shown)}{failures.advice(raised)}"
+        if outcome.value is None and expected is not None:
+            printed = " Printing a value does not return it." * bool(outcome.printed)
+            return f"Your function returned `None`. Is a `return` missing?{printed}"
+        if not exercise.verify and agree(expected, outcome.value, exercise.rtol, exercise.atol):
+            return None
+        try:
+            got = conform(expected, outcome.value, exercise.any_size)
+        except Misfit as misfit:
+            return str(misfit)
+        wanted = conform(expected, expected)
+        if not is_finite(got) and is_finite(wanted):
+            return _not_finite(outcome.warning)
+        if not exercise.verify:
+            return ""
+        for (part, want), (_, leaf) in zip(leaves(wanted), leaves(got), strict=False):
+            if np.asarray(want).dtype.kind in "bi" and np.asarray(leaf).dtype.kind == "f":
+                return f"Only whole numbers belong in {part}."
+        try:
+            with np.errstate(all="ignore"):
+                return exercise.verify(
+                    got, *(a.value if isinstance(a, Secret) else a for a in case)
+                )
+        except (ArithmeticError, LookupError, ValueError):
+            return "Your result is not of the form that the exercise asks for."
+
+    def _objection(self, attempt: Attempt) -> str | None:
+        """Why an answer with the right values still does not pass."""
+        reference = self.exercise.reference
+        if f"{reference.__module__}.{reference.__qualname__}" in attempt.library:
+            return "This hands the job to lib267's own version. Write it yourself."
+        for name in self.exercise.forbid.split():
+            if name in attempt.library:
+                return f"This hands the job to `{name}`, which this exercise rules out."
+        for i, (expected, outcome) in enumerate(zip(self.expected, attempt.outcomes, strict=True)):
+            for position, (name, value) in enumerate(self._arguments(i).items()):
+                if not isinstance(value, np.random.Generator):
+                    if position in outcome.changed and position not in expected.changed:
+                        return (
+                            f"The values are right, but your function modifies its input `{name}`,"
+                            " which would corrupt the caller's data. Work on a copy, and write"
+                            " `a = a - b` for `a -= b`."
+                        )
+                elif position in expected.changed and not any(
+                    position in other.changed for other in attempt.outcomes
+                ):
+                    return f"Draw from `{name}`, the generator passed in, so that runs can repeat."
+        return None
+
+    def _same(self, one: Outcome, other: Outcome) -> bool:
+        if one.raised and other.raised:
+            return (one.raised.kind, one.raised.text) == (other.raised.kind, other.raised.text)
+        if one.raised or other.raised:
+            return False
+        return agree(one.value, other.value, self.exercise.rtol, self.exercise.atol)
+
+    def _named_mistake(self, outcomes: list[Outcome], found: list[Failure]) -> Mistake | None:
+        for mistake in self.exercise.mistakes:
+            if self._behaves_like(mistake.answer, outcomes, found):
+                return mistake
+        # Of the mistakes that `verify` named, the one it named most often.
+        named = [m for f in found for m in self.exercise.mistakes if m.name == f.problem]
+        return max(named, key=named.count, default=None)
+
+    def _behaves_like(
+        self, wrong: Callable[..., Any], outcomes: list[Outcome], found: list[Failure]
+    ) -> bool:
+        same = []
+        for theirs, ours in zip(self.outcomes_of(wrong), outcomes, strict=True):
+            same.append(self._same(theirs, ours))
+            # The same idea, written another way, may break differently on an edge case.
+            if not same[-1] and _is_sound(theirs) and _is_sound(ours):
+                return False
+        return 2 * sum(same[failure.index] for failure in found) > len(found)
+
+    def _explain(self, smallest: Failure, attempt: Attempt, failed: int) -> str:
+        message = smallest.problem
+        if not message:
+            cases = [
+                (self._arguments(i), self.expected[i].value, attempt.outcomes[i])
+                for i in range(self.shown)
+            ]
+            message = explain_values(smallest, cases, self.exercise) or (
+                f"The values are wrong on {failed} of {len(attempt.outcomes)} test cases."
+            )
+        if not smallest.shown:
+            message += " The cases that it fails on are hidden, but of the same kind as the rest."
+        if attempt.unused:
+            message += f" Your function never uses its argument `{attempt.unused[0]}`."
+        if attempt.variables:
+            message += f" It reads `{attempt.variables[0]}` from the notebook, not from its inputs."
+        return message
+
+
+def _is_placeholder(outcome: Outcome) -> bool:
+    if outcome.raised:
+        return outcome.raised.kind == "NotImplementedError"
+    return isinstance(outcome.value, Opaque) and outcome.value.description == "..."
+
+
+def _is_sound(outcome: Outcome) -> bool:
+    try:
+        return not outcome.raised and is_finite(conform(outcome.value, outcome.value))
+    except Misfit:
+        return True
+
+
+def _not_finite(warning: str) -> str:
+    reason = f' Numpy says "{warning}".' if warning else ""
+    if "overflow" in warning:
+        reason += " Rearrange the formula so that no step gets huge."
+    else:
+        reason += " Look for a division by zero, or a log or root of zero or less."
+    return f"Your result is not finite: it contains `nan` or `inf`.{reason}"

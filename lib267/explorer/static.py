@@ -1,0 +1,22 @@
+"""Show an ordinary figure in a notebook, with its alt text."""
+
+import base64
+import io
+
+from IPython.display import display
+from matplotlib.figure import Figure
+
+from lib267.explorer.style import DPI, SCREEN_DPI
+from lib267.markup import render
+
+
+def display_figure(figure: Figure, alt: str) -> None:
+    if not figure.get_layout_engine():
+        figure.tight_layout()
+    file = io.BytesIO()
+    figure.savefig(file, format="png", dpi=DPI)
+    data = base64.b64encode(file.getvalue()).decode()
+    width = round(figure.get_figwidth() * SCREEN_DPI)
+    # JupyterLab gives a bare image no alt text; exporters that cannot use HTML take the PNG.
+    html = render("figure.html", format="png", data=data, alt=alt, width=width)
+    display({"text/html": html, "image/png": data, "text/plain": alt}, raw=True)

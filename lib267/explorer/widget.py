@@ -1,0 +1,110 @@
+"""The live explorer: ipywidgets controls over a picture."""
+
+import base64
+from collections.abc import Callable
+from typing import Any
+
+import ipywidgets
+from IPython.display import display
+
+from lib267.explorer.declare import Control, Explorer, LogSlider, Menu, Toggle
+from lib267.explorer.frames import Frames
+from lib267.markup import render
+
+#: Gives the function for an exercise, and whether it is the learner's own.
+Engines = Callable[[str], tuple[Callable[..., Any], bool]]
+
+
+def _widget(control: Control) -> Any:
+    look = {
+        "description": control.label,
+        "value": control.start,
+        "style": {"description_width": "160px"},
+        "layout": {"width": "425px"},
+    }
+    if isinstance(control, Menu):
+        return ipywidgets.Dropdown(options=list(control.options), **look)
+    if isinstance(control, Toggle):
+        return ipywidgets.Checkbox(**look)
+    if isinstance(control, LogSlider):
+        return ipywidgets.SelectionSlider(options=[(f"{v:g}", v) for v in control.stops], **look)
+    look |= {"min": control.low, "max": control.high, "step": control.step}
+    if control.whole:
+        return ipywidgets.IntSlider(**look)
+    decimals = len(f"{control.step:f}".rstrip("0").partition(".")[2])
+    return ipywidgets.FloatSlider(readout_format=f".{decimals}f", **look)
+
+
+class LiveExplorer:
+    def __init__(self, explorer: Explorer, engines: Engines) -> None:
+        self.explorer = explorer
+        self._engines = engines
+        self._frames = Frames(explorer)
+        self._sample = 0
+        self._resetting = False
+        self._caption = ""
+        self.controls = {name: _widget(control) for name, control in explorer.controls.items()}
+        self.error = ipywidgets.HTML()
+        self.caption = ipywidgets.HTML()
+        width = f"{self._frames.screen_width}px"
+        self.picture = ipywidgets.Image(format="jpeg", layout={"width": width, "max_width": "100%"})
+        actions = {"Reset": self.reset}
+        if explorer.is_random:
+            actions["New sample"] = self.new_sample
+        self.buttons = {label: ipywidgets.Button(description=label) for label in actions}
+        for label, action in actions.items():
+            self.buttons[label].on_click(action)
+        for widget in self.controls.values():
+            # Drawn at once: the front end already merges the events of a fast drag.
+            widget.observe(self.redraw, "value")
+        style = render("explorer.html", alt=explorer.alt)
+        self.box = ipywidgets.VBox(
+            [
+                ipywidgets.Box(list(self.controls.values()), layout={"flex_flow": "row wrap"}),
+                ipywidgets.HBox([*self.buttons.values(), ipywidgets.HTML(style)]),
+                self.error,
+                self.picture,
+                self.caption,
+            ],
+            layout={"max_width": "930px"},
+        ).add_class("lib267-explorer")
+        self.redraw()
+
+    def redraw(self, _: Any = None) -> None:
+        if self._resetting:
+            return
+        values = {name: widget.value for name, widget in self.controls.items()}
+        try:
+            engines = {name: self._engines(name) for name in self.explorer.uses}
+            functions = {name: function for name, (function, _) in engines.items()}
+            self._caption = self._frames.draw(values, functions, self._sample)
+        except Exception as error:  # otherwise it would reach only the log console
+            self.error.value = render("explorer_error.html", error=error)
+            return
+        self.picture.value = self._frames.jpeg()
+        self.caption.value = render("caption.html", caption=self._caption, engines=engines)
+        self.error.value = ""
+
+    def reset(self, _: Any = None) -> None:
+        self._resetting, self._sample = True, 0
+        try:
+            for name, value in self.explorer.start.items():
+                self.controls[name].value = value
+        finally:
+            self._resetting = False
+        self.redraw()
+
+    def new_sample(self, _: Any = None) -> None:
+        self._sample += 1
+        self.redraw()
+
+    def show(self) -> None:
+        """Display the controls, then a still for when no kernel is behind them."""
+        bundle = self.box._repr_mimebundle_() | {"text/plain": f"Explorer: {self.explorer.name}"}
+        display(bundle, raw=True)
+        data, alt = base64.b64encode(self.picture.value).decode(), self.explorer.alt
+        width = self._frames.screen_width
+        still = render(
+            "still.html", format="jpeg", data=data, alt=alt, width=width, caption=self._caption
+        )
+        display({"text/html": still, "image/jpeg": data, "text/plain": alt}, raw=True)

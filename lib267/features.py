@@ -1,0 +1,38 @@
+"""Feature maps: from raw inputs to the matrix that a linear model is fitted on."""
+
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from lib267.arguments import COUNT, Array, checked
+
+
+@checked(inputs="n d")
+def design_matrix(inputs: Array) -> Array:
+    """The inputs, with the constant feature x0 = 1 as a first column."""
+    ones = np.ones(len(inputs))
+    return np.column_stack([ones, inputs])
+
+
+@checked(x="n", degree=COUNT)
+def polynomial_features(x: Array, degree: int) -> Array:
+    """One row (1, x, ..., x^degree) for each x."""
+    return x[:, np.newaxis] ** np.arange(degree + 1)
+
+
+@checked(inputs="n d", degree=COUNT)
+def monomial_features(inputs: Array, degree: int) -> Array:
+    """Every product of at most `degree` columns: C(d + degree, degree) in all, ones first."""
+    columns = []
+    for k in range(degree + 1):
+        for chosen in combinations_with_replacement(range(inputs.shape[1]), k):
+            columns.append(inputs[:, list(chosen)].prod(axis=1))
+    return np.column_stack(columns)
+
+
+@checked(train="n d", new="m d")
+def standardize(train: Array, new: Array) -> Array:
+    """(new - mean) / sd, column by column, with the mean and sd (ddof=0) of `train`."""
+    if not np.ptp(train, axis=0).all():
+        raise ValueError("train has a constant column, which cannot be scaled")
+    return (new - train.mean(axis=0)) / train.std(axis=0)

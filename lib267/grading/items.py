@@ -1,0 +1,107 @@
+"""One pytest item per exercise. Running the notebook is their shared, lazy set-up."""
+
+import functools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from lib267.exercises import Chapter
+from lib267.exercises.result import Result
+from lib267.grading import reading, run
+
+
+@dataclass(frozen=True)
+class Notebook:
+    path: Path
+    chapter: Chapter | None
+    cells: Sequence[reading.Cell] = ()
+    #: Why the file cannot be graded, if it cannot.
+    problem: str = ""
+
+    @property
+    def untouched(self) -> bool:
+        return self.chapter is not None and reading.is_untouched(self.cells, self.chapter)
+
+
+class NotPassed(Exception):
+    pass
+
+
+class NotebookFile(pytest.File):
+    notebook: Notebook
+
+    @classmethod
+    def of(cls, parent: pytest.Collector, notebook: Notebook) -> "NotebookFile":
+        # pytest gives every file outside its root the same empty id, which xdist cannot tell apart.
+        inside = notebook.path.is_relative_to(parent.config.rootpath)
+        nodeid = None if inside else notebook.path.as_posix()
+        file = cls.from_parent(parent, path=notebook.path, nodeid=nodeid)
+        file.notebook = notebook
+        return file
+
+    def collect(self) -> Iterator[pytest.Item]:
+        chapter = self.notebook.chapter
+        for name in chapter.exercises if chapter else ["notebook"]:
+            yield ExerciseItem.from_parent(self, name=name)
+
+    @functools.cached_property
+    def saved(self) -> float | None:
+        return self.path.stat().st_mtime if self.path.exists() else None
+
+    @functools.cached_property
+    def grade(self) -> run.Grade:
+        from lib267.grading.kernel import Kernel
+
+        notebook = self.notebook
+        if notebook.chapter is None:
+            return run.Grade([])
+        if notebook.problem:
+            exercises = notebook.chapter.exercises.values()
+            return run.Grade([Result(e, "failed", notebook.problem) for e in exercises])
+        return run.grade(
+            notebook.cells,
+            notebook.chapter,
+            lambda: Kernel(self.path.parent),
+            time_factor=self.config.option.time_factor,
+        )
+
+
+class ExerciseItem(pytest.Item):
+    parent: NotebookFile
+
+    def runtest(self) -> None:
+        file, notebook = self.parent, self.parent.notebook
+        result = next((r for r in file.grade.results if r.name == self.name), None)
+        # Properties reach the scorecard from xdist's workers too.
+        record: dict[str, Any] = {
+            "path": str(file.path),
+            "saved": file.saved,
+            "problem": notebook.problem,
+            "remarks": file.grade.remarks,
+            "exercise": None,
+        }
+        if result is not None and notebook.chapter:
+            record["position"] = file.grade.results.index(result)
+            record["exercise"] = {
+                "name": result.name,
+                "chapter": notebook.chapter.number,
+                "status": result.status,
+                "score": result.score,
+                "max_score": result.exercise.points,
+                "mistake": result.mistake,
+                "message": result.message,
+            }
+        self.user_properties.append(("lib267", record))
+        if not result:
+            raise NotPassed(notebook.problem if result is None else result.details())
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        if isinstance(excinfo.value, NotPassed):
+            return str(excinfo.value)
+        return super().repr_failure(excinfo, style)
+
+    def reportinfo(self) -> tuple[Path, None, str]:
+        return self.path, None, f"{self.path.stem}: {self.name}"

@@ -1,0 +1,134 @@
+"""Read a notebook file, however it was saved, and tell which chapter it is."""
+
+import html
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from lib267.errors import UserError
+from lib267.exercises import Chapter, Course
+from lib267.exercises.inspection import binds
+
+MAX_BYTES = 200 * 2**20
+MAX_CELLS = 5_000
+SUFFIXES = (".ipynb", ".ipynb.json", ".ipynb.txt")  # browsers add the last two
+SETUP_CALL = re.compile(
+    r"""\bsetup\(\s*\\?["'](\d\d_\w+)\\?["']\s*,\s*version\s*=\s*\\?["']([\w.]+)"""
+)
+
+
+class Unreadable(UserError):
+    """The file is not a notebook. `text` is whatever could be read of it."""
+
+    def __init__(self, cause: str, text: str = "") -> None:
+        super().__init__(cause)
+        self.text = text
+
+
+@dataclass(frozen=True)
+class Cell:
+    kind: str
+    source: str
+
+
+def is_notebook_name(name: str) -> bool:
+    return name.lower().endswith(SUFFIXES) and not name.startswith("._")
+
+
+def read(path: Path) -> list[Cell]:
+    try:
+        with path.open("rb") as file:
+            return parse(file.read(min(path.stat().st_size, MAX_BYTES) + 1))
+    except OSError as error:
+        raise Unreadable(f"The file cannot be opened: {error.strerror}.") from error
+
+
+def parse(data: bytes) -> list[Cell]:
+    """Only each cell's type and source matter: outputs, ids and metadata change nothing."""
+    if len(data) > MAX_BYTES:
+        raise Unreadable(f"The file is over {MAX_BYTES >> 20} MB. Clear its outputs and save it.")
+    text = data.decode(json.detect_encoding(data), errors="replace")
+    try:
+        document = json.loads(text, strict=False)
+    except (ValueError, RecursionError) as error:
+        raise Unreadable(_why_not_json(text, error), text) from None
+    try:
+        sheets = document.get("worksheets", [document])
+        cells = [_cell(cell) for sheet in sheets for cell in sheet["cells"]]
+    except (KeyError, TypeError, AttributeError):
+        raise Unreadable("The file is JSON, but not a notebook with cells.", text) from None
+    if len(cells) > MAX_CELLS:
+        raise Unreadable(f"The notebook has more than {MAX_CELLS:,} cells.", text)
+    return cells
+
+
+def _cell(cell: Any) -> Cell:
+    source = "".join(cell.get("source") or cell.get("input") or "")  # "input" before format 4
+    return Cell(cell["cell_type"], re.sub(r"\r\n?", "\n", source))
+
+
+def _why_not_json(text: str, error: Exception) -> str:
+    start = text.lstrip()[:200].lower()
+    resave = "Use the .ipynb file that Jupyter saves."
+    if not start.strip("\0"):
+        return "The file is empty. Save the notebook again."
+    if re.search(r"^(<{7}|>{7})", text, re.M):
+        return "The file has merge conflict markers (<<<<<<<). Resolve the conflict and save it."
+    if start.startswith("<"):
+        return f"The file is an HTML page, not a notebook. {resave}"
+    if start.startswith(("%pdf", "pk\x03")):
+        kind = "a PDF" if start[0] == "%" else "a zip archive"
+        return f"The file is {kind}, not a notebook. {resave}"
+    if not start.startswith("{"):
+        return f"The file is a script or plain text, not a notebook. {resave}"
+    if not isinstance(error, json.JSONDecodeError):
+        return "The file's JSON is damaged."
+    if error.pos >= len(text.rstrip()) - 6 or error.msg.startswith("Unterminated"):
+        return "The file is truncated: its JSON stops part-way. Save or download it again."
+    return f"The file's JSON is damaged at line {error.lineno}: {error.msg}."
+
+
+def code_of(cells: Sequence[Cell]) -> list[str]:
+    return [cell.source for cell in cells if cell.kind == "code" and cell.source.strip()]
+
+
+def is_untouched(cells: Sequence[Cell], chapter: Chapter) -> bool:
+    if not chapter.blank.exists():
+        return False
+    theirs, released = code_of(cells), code_of(read(chapter.blank))
+    return list(map(str.rstrip, theirs)) == list(map(str.rstrip, released))
+
+
+def identify(cells: Sequence[Cell], course: Course) -> Chapter | None:
+    """The chapter that the set-up cell names or, failing that, whose exercises are here."""
+    code = "\n".join(code_of(cells))
+    if named := _named_by_setup(code, course):
+        return named
+    everything = "\n".join(cell.source for cell in cells)
+
+    def answered(chapter: Chapter) -> int:
+        return sum(name in code and binds(code, name) for name in chapter.exercises)
+
+    best = max(course.chapters, key=answered)
+    # Somebody else's notebook may well define a `sigmoid`.
+    needed = 1 if "lib267" in everything else max(3, len(best.exercises) // 3)
+    return best if answered(best) >= needed else None
+
+
+def identify_remains(text: str, course: Course) -> Chapter | None:
+    """The chapter named in what is left of an unreadable file, or in an HTML export."""
+    return _named_by_setup(text, course) or _named_by_setup(
+        html.unescape(re.sub(r"<[^<>]*>", "", text)), course
+    )
+
+
+def _named_by_setup(text: str, course: Course) -> Chapter | None:
+    chapters = {chapter.stem: chapter for chapter in course.chapters}
+    return next((chapters[stem] for stem, _ in SETUP_CALL.findall(text) if stem in chapters), None)
+
+
+def named_like(filename: str, course: Course) -> Chapter | None:
+    return next((chapter for chapter in course.chapters if chapter.stem in filename.lower()), None)

@@ -1,0 +1,221 @@
+"""Run a notebook's cells in a learner's process, and judge the attempts that it reports."""
+
+import ast
+import functools
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import Any
+
+import cloudpickle
+
+from lib267.exercises import Chapter, Choice, Code, failures
+from lib267.exercises.declare import Exercise
+from lib267.exercises.inspection import binds
+from lib267.exercises.judge import blame, exam, judge
+from lib267.exercises.result import Result
+from lib267.exercises.running import Attempt, Raised
+from lib267.grading.process import Process, Stopwatch
+from lib267.grading.reading import Cell, code_of, is_untouched
+
+CELL_SECONDS = 20.0
+#: How long an interrupted process gets to respond before it is killed.
+GRACE_SECONDS = 1.0
+#: Time-outs and crashes after which the rest of a notebook is not run.
+MAX_INCIDENTS = 30
+
+
+@dataclass(frozen=True)
+class Grade:
+    results: list[Result]
+    #: Cells that raised, hung or crashed, as sentences.
+    remarks: list[str] = field(default_factory=list)
+
+
+def grade(
+    cells: Sequence[Cell],
+    chapter: Chapter,
+    launch: Callable[[], Process],
+    salt: int = 0,
+    time_factor: float = 1,
+) -> Grade:
+    if is_untouched(cells, chapter):
+        return Grade([Result(e, "todo", "Not started.") for e in chapter.exercises.values()])
+    run = _Run(cells, chapter, salt, time_factor)
+    while run.incidents < MAX_INCIDENTS:
+        with closing(launch()) as process:
+            try:
+                run.all_cells(process)
+                break
+            except _Lost:
+                continue
+    return run.grade()
+
+
+@functools.lru_cache(maxsize=32)
+def requests(chapter: Chapter, salt: int) -> dict[str, bytes | None]:
+    """Each exercise's inputs. Functions among them travel whole, without their declarations."""
+    cloudpickle.register_pickle_by_value(sys.modules[chapter.package.rpartition(".")[0]])
+    return {
+        name: cloudpickle.dumps(exam(e, salt).request) if isinstance(e, Code) else None
+        for name, e in chapter.exercises.items()
+    }
+
+
+class _Lost(Exception):
+    """The process died or ignored an interrupt. What caused it has been noted."""
+
+
+class _Run:
+    def __init__(
+        self, cells: Sequence[Cell], chapter: Chapter, salt: int, time_factor: float
+    ) -> None:
+        self.cells, self.chapter, self.salt, self.time_factor = cells, chapter, salt, time_factor
+        self.exercises = chapter.exercises
+        self.written = code_of(cells)
+        #: What is run for each cell: less than was written, once it has hung or crashed.
+        self.sources = list(self.written)
+        self.problems: dict[int, str] = {}
+        #: The answers that hung or crashed when tried during each cell.
+        self.fatal: dict[int, list[str]] = {}
+        self.best: dict[str, tuple[tuple[int, bool], Result, list[str]]] = {}
+        self.incidents = 0
+
+    def all_cells(self, process: Process) -> None:
+        self._command(process, -1, "requests", requests(self.chapter, self.salt))
+        told: tuple[list[str], list[str]] = ([], [])
+        for index, source in enumerate([*self.sources, None]):
+            if self.incidents >= MAX_INCIDENTS:
+                return
+            news = (self._passed(), list(self.fatal.get(index, [])))
+            if news != told:
+                self._command(process, index, "news", *(told := news))
+            if source is None:
+                self._command(process, index, "finish")
+            elif source:
+                self._command(process, index, "cell", source)
+
+    def _passed(self) -> list[str]:
+        return [n for n, (_, r, _) in self.best.items() if r and isinstance(r.exercise, Code)]
+
+    def _command(self, process: Process, index: int, command: str, *args: Any) -> None:
+        process.send(command, *args)
+        cell_limit = CELL_SECONDS * self.time_factor
+        trying: dict[str, Any] | None = None
+        watch, limit, interrupted = Stopwatch(process.pid), cell_limit, False
+        cell_left = cell_limit
+        while True:
+            for event in process.receive():
+                match event:
+                    case {"event": "done"}:
+                        return
+                    case {"event": "died"}:
+                        self._incident(index, trying, "timeout" if interrupted else "died")
+                        raise _Lost
+                    case {"event": "error", "raised": raised} if not interrupted:
+                        self._note(index, failures.cause(Raised(**raised)))
+                    case {"event": "trying", "name": name}:
+                        # The time that a check takes counts against its exercise, not the cell.
+                        cell_left = cell_limit if interrupted else cell_left - watch.seconds()
+                        trying, interrupted = event, False
+                        limit = getattr(self.exercises[name], "seconds", 1) * self.time_factor
+                        watch = Stopwatch(process.pid)
+                    case {"event": "tried", "name": name, "checked": checked, **data}:
+                        self._record(name, Attempt.from_json(data), checked)
+                        if trying:
+                            trying, interrupted = None, False
+                            watch, limit = Stopwatch(process.pid), cell_left
+            if interrupted and watch.seconds() > limit + GRACE_SECONDS:
+                raise _Lost
+            if not interrupted and watch.seconds() > limit:
+                self._incident(index, trying, "timeout")
+                interrupted = True
+                process.interrupt()
+
+    def _note(self, index: int, problem: str) -> None:
+        if 0 <= index < len(self.written):
+            self.problems.setdefault(index, problem)
+
+    def _incident(self, index: int, trying: dict[str, Any] | None, state: Any) -> None:
+        self.incidents += 1
+        if trying:
+            self.fatal.setdefault(index, []).append(trying["name"])
+            self._record(trying["name"], Attempt(state, helpers=trying["helpers"]), True)
+            return
+        if state == "timeout":
+            seconds = CELL_SECONDS * self.time_factor
+            self._note(index, f"timed out: it was still running after {seconds:g} seconds.")
+        else:
+            self._note(index, "killed the kernel: it crashed, ran out of memory or quit Python.")
+        if 0 <= index < len(self.written):
+            first_time = self.sources[index] == self.written[index]
+            definitions = _opening_definitions(self.written[index]) if first_time else ""
+            self.sources[index] = definitions if definitions != self.written[index] else ""
+        else:
+            self.incidents = MAX_INCIDENTS  # no cell to leave out, so a replay would end the same
+
+    def _record(self, name: str, attempt: Attempt, checked: bool) -> None:
+        exercise = self.exercises[name]
+        result = judge(exercise, attempt, self.salt, self.time_factor)
+        # A question keeps its last value. Code keeps its best attempt, or the one last checked.
+        rank = (0, False)
+        if isinstance(exercise, Code) and result.status != "todo":
+            rank = (3 if result else 1 if attempt.state == "value" else 2, checked)
+        if name not in self.best or rank >= self.best[name][0]:
+            self.best[name] = (rank, result, attempt.helpers)
+
+    def grade(self) -> Grade:
+        results = {name: self._result(exercise) for name, exercise in self.exercises.items()}
+        for name, (_, _, helpers) in self.best.items():
+            unpassed = [h for h in helpers if h in results and not results[h]]
+            results[name] = blame(results[name], unpassed)
+        remarks = [
+            f"The cell starting `{_first_line(self.written[index])}` {problem}"
+            for index, problem in sorted(self.problems.items())
+        ]
+        if self.incidents >= MAX_INCIDENTS:
+            remarks.append("The notebook kept hanging or crashing, so not all of it was run.")
+        return Grade(list(results.values()), remarks)
+
+    def _result(self, exercise: Exercise) -> Result:
+        name = exercise.name
+        result = self.best[name][1] if name in self.best else None
+        if result is not None and result.status != "todo":
+            return result
+        for index, problem in self.problems.items():
+            if binds(self.written[index], name):
+                message = failures.broken_cell(name, problem, isinstance(exercise, Choice))
+                return Result(exercise, "failed", message)
+        if result is not None:
+            return result
+        for cell in self.cells:
+            if cell.kind != "code" and binds(cell.source, name):
+                message = f"The cell that defines `{name}` is a {cell.kind} cell, so it never runs."
+                return Result(exercise, "failed", f"{message} Change it back to a code cell.")
+        if self.incidents >= MAX_INCIDENTS:
+            return Result(exercise, "failed", "Not reached: the notebook kept hanging or crashing.")
+        return Result(exercise, "todo", f"No cell defines `{name}`.")
+
+
+def _first_line(source: str) -> str:
+    return source.strip().splitlines()[0][:60].replace("`", "'")
+
+
+def _opening_definitions(source: str) -> str:
+    """The imports, functions and constants that a cell makes before it does anything else."""
+    try:
+        statements = ast.parse(source).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return ""
+    end = 0
+    for statement in statements:
+        constant = isinstance(statement, ast.Assign) and not any(
+            isinstance(node, ast.Call | ast.comprehension) for node in ast.walk(statement)
+        )
+        if not constant and not isinstance(
+            statement, ast.Import | ast.ImportFrom | ast.FunctionDef
+        ):
+            return "\n".join(source.split("\n")[: min(end, statement.lineno - 1)])
+        end = statement.end_lineno or end
+    return source

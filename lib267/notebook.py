@@ -1,0 +1,91 @@
+"""The functions that a chapter's notebook calls."""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from lib267.errors import UserError
+from lib267.exercises.result import Note, Progress, Result
+from lib267.exercises.running import MISSING, current_shell
+from lib267.exercises.session import Namespace, Session
+
+#: A grader puts its own session here.
+session = Session()
+
+
+def _callers_names() -> Namespace:
+    shell = current_shell()
+    frame = sys._getframe(2)
+    return shell.user_ns if shell else {**frame.f_globals, **frame.f_locals}
+
+
+def _display(note: Note) -> None:
+    if current_shell():
+        from IPython.display import display
+
+        display(note)
+    else:
+        print(note)
+
+
+def setup(chapter: str, version: str | None = None, course: str = "lib267.course") -> None:
+    """Name the chapter and the course version that this notebook is, and style its figures."""
+    session.open(chapter, course, current_shell())
+    if session.attended:
+        import matplotlib
+
+        from lib267.explorer.style import STYLE
+
+        matplotlib.rcParams.update(STYLE)
+
+
+def check(name: str, answer: Any = MISSING, *, time_factor: float = 1) -> Result:
+    """Judge the answer to an exercise: `answer` if given, else whatever has that name.
+
+    `time_factor` multiplies the time limit, which is 5 seconds for most exercises.
+    """
+    return session.check(name, answer, _callers_names(), time_factor)
+
+
+def hint(name: str) -> Note | None:
+    """The next hint for an exercise."""
+    return session.hint(name) if session.attended else None
+
+
+def progress() -> Progress | None:
+    """Check all of this chapter's answers as they stand."""
+    return session.progress(_callers_names()) if session.attended else None
+
+
+def yours(name: str) -> Callable[..., Any]:
+    """Your function if it passes its check; until then the library's, with a note saying so."""
+    function, own = session.engine(name, _callers_names())
+    if session.attended and not own:
+        _display(Note("Stand-in.", f"This uses the library's `{name}` until yours passes."))
+    return function
+
+
+def explore(name: str) -> None:
+    """Show one of the course's explorers."""
+    if not session.attended:
+        return
+    from lib267.explorer.declare import explorers_in
+    from lib267.explorer.widget import LiveExplorer
+
+    names = _callers_names()
+    for chapter in filter(None, [session.chapter, *session.course.chapters]):
+        if found := explorers_in(chapter.package).get(name):
+            LiveExplorer(found, lambda exercise: session.engine(exercise, names)).show()
+            return
+    raise UserError(f"There is no explorer called {name!r}.")
+
+
+def show(alt: str) -> None:
+    """Like `plt.show()`, with a description of the figure for screen readers."""
+    import matplotlib.pyplot as plt
+
+    if session.attended:
+        from lib267.explorer.static import display_figure
+
+        display_figure(plt.gcf(), alt)
+    plt.close()
