@@ -1,0 +1,1 @@
+"""Chapter 1: learning from data, and how the course works."""

@@ -1,0 +1,72 @@
+"""Chapter 1's questions."""
+
+from lib267.exercises import Choice, Mistake, Number, Right, Wrong
+
+EXERCISES = [
+    Number(
+        "error_by_hand",
+        "A model predicts $(2, 2, 5)$ for three households whose true values are $(1, 4, 2)$. "
+        "What is its mean squared error? You may type an expression, such as `7 / 2`.",
+        14 / 3,
+        "The errors are 1, -2 and 3. Their squares add up to 14, and over half of that comes "
+        "from the one largest miss.",
+        topics="1.1",
+        hints=["Write down the three errors, square each, and average the squares."],
+        mistakes=[
+            Mistake("sum_not_mean", 14, "That is the sum of the squares. Now average."),
+            Mistake("absolute_error", 2, "That is the mean size of the errors, not squared."),
+            Mistake("square_of_mean", 4 / 9, "You averaged first, which lets errors cancel."),
+        ],
+    ),
+    Choice(
+        "which_ingredient",
+        "A friend keeps straight lines and the mean squared error, but tries a million random "
+        "pairs of weights in place of our grid of slopes. What has she changed?",
+        [
+            Wrong(
+                "model_class",
+                "The model class",
+                "The model class is the set of functions on offer, and that is still all lines.",
+            ),
+            Wrong(
+                "objective",
+                "The objective",
+                "The objective is what scores a line, and that is still the mean squared error.",
+            ),
+            Right(
+                "The optimiser",
+                "The candidates and their scores are the same. Only the search is different.",
+            ),
+            Wrong(
+                "evaluation",
+                "The evaluation",
+                "Evaluation comes afterwards, on unseen data. She changed how the line is found.",
+            ),
+        ],
+        topics="1.1",
+        hints=["Ask in turn: same candidates? Same score? Same way of searching?"],
+    ),
+    Choice(
+        "more_households",
+        "Suppose that Engel had surveyed a million households like these. What would change?",
+        [
+            Wrong(
+                "everything_certain",
+                "We would be sure of the best line, and of each household's spending too.",
+                "Households with the same income really do spend differently. Surveying others "
+                "does not change that.",
+            ),
+            Right(
+                "We would be sure of the best line, but not of one household's spending.",
+                "More data settles the line. The scatter around it belongs to the households.",
+            ),
+            Wrong(
+                "nothing_changes",
+                "Nothing: the line would vary as much from one survey to the next.",
+                "Raise the number of households in the explorer, and watch the lines draw together.",
+            ),
+        ],
+        topics="1.2",
+        hints=["In the explorer, what happens to the lines, and what to the grey points?"],
+    ),
+]
