@@ -6,13 +6,15 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from lib267.arguments import COUNT, POSITIVE, Array, checked
+from lib267.arguments import COUNT, OPEN_UNIT, POSITIVE, POSITIVE_COUNT, Array, Rule, checked
 
+Objective: TypeAlias = Callable[[Array], float]
 Gradient: TypeAlias = Callable[[Array], Array]
 #: rule(w, g, memory) gives the next w, and what to remember for the next step. Memory starts at 0.
 StepRule: TypeAlias = Callable[[Array, Array, Any], tuple[Array, Any]]
 
 RUNAWAY = 1e100
+BELOW_ONE = Rule("at least 0 and less than 1", lambda a: (a >= 0) & (a < 1))
 
 
 class Diverged(ArithmeticError):
@@ -50,3 +52,126 @@ def descend(grad: Gradient, w0: Array, rule: StepRule, steps: int) -> Array:
                 raise Diverged(np.array(path))
             path.append(w)
     return np.array(path)
+
+
+def _require(rule: object, **fields: Rule) -> None:
+    for name, wanted in fields.items():
+        wanted.convert(name, getattr(rule, name), {})
+
+
+@dataclass(frozen=True)
+class Backtracking:
+    """Try η = η_max, τη_max, τ²η_max, ... until c falls, and by at least κη‖g‖² (Armijo's rule).
+
+    κ = 0 accepts any fall. If every try fails, as at a minimum, w stays where it is.
+    """
+
+    c: Objective
+    eta_max: float = 1.0
+    tau: float = 0.5
+    kappa: float = 1e-4
+    tries: int = 60
+
+    def __post_init__(self) -> None:
+        _require(self, eta_max=POSITIVE, tau=OPEN_UNIT, kappa=BELOW_ONE, tries=POSITIVE_COUNT)
+
+    def step_size(self, w: Array, g: Array) -> float:
+        """The first η that passes, or 0. A trial point where c is NaN or infinite fails."""
+        here, eta = self.c(w), self.eta_max
+        if not np.isfinite(here) or not np.isfinite(g).all():
+            raise ValueError("c and its gradient must be finite where a line search starts")
+        for _ in range(int(self.tries)):
+            fall = here - self.c(w - eta * g)
+            if 0 < fall < np.inf and fall >= self.kappa * eta * np.sum(g**2):
+                return eta
+            eta *= self.tau
+        return 0.0
+
+    def __call__(self, w: Array, g: Array, memory: Any) -> tuple[Array, Any]:
+        return w - self.step_size(w, g) * g, memory
+
+
+@dataclass(frozen=True)
+class Heuristic:
+    """η = 1 / (ε + Σ|g_j|). It never runs away, but it need not converge."""
+
+    eps: float = 1.0
+
+    def __post_init__(self) -> None:
+        _require(self, eps=POSITIVE)
+
+    def __call__(self, w: Array, g: Array, memory: Any) -> tuple[Array, Any]:
+        return w - g / (self.eps + np.abs(g).sum()), memory
+
+
+@dataclass(frozen=True)
+class Newton:
+    """w ← w + s, where Hs = -g and H = hessian(w). It is drawn to maxima and saddles too."""
+
+    hessian: Callable[[Array], Array]
+
+    def __call__(self, w: Array, g: Array, memory: Any) -> tuple[Array, Any]:
+        try:
+            s = np.linalg.solve(np.atleast_2d(self.hessian(w)), -g.ravel())
+        except np.linalg.LinAlgError:
+            raise ValueError("Newton's step needs a square Hessian that is not singular") from None
+        return w + s.reshape(w.shape), memory
+
+
+@dataclass(frozen=True)
+class Decay:
+    """η = η0 / p in epoch p = 1, 2, ..., where an epoch lasts `per_epoch` updates."""
+
+    eta0: float = 1.0
+    per_epoch: int = 1
+
+    def __post_init__(self) -> None:
+        _require(self, eta0=POSITIVE, per_epoch=POSITIVE_COUNT)
+
+    def __call__(self, w: Array, g: Array, updates: float) -> tuple[Array, float]:
+        p = updates // self.per_epoch + 1
+        return w - self.eta0 / p * g, updates + 1
+
+
+@dataclass(frozen=True)
+class AdaGrad:
+    """G_j ← G_j + g_j², then w_j ← w_j - η0 g_j / √(ε + G_j).
+
+    With `scalar`, all coordinates share one G, which gains the mean of the g_j².
+    """
+
+    eta0: float = 1.0
+    eps: float = 1.0
+    scalar: bool = False
+
+    def __post_init__(self) -> None:
+        _require(self, eta0=POSITIVE, eps=POSITIVE)
+
+    def __call__(self, w: Array, g: Array, G: Any) -> tuple[Array, Any]:
+        G = G + (np.mean(g**2) if self.scalar else g**2)
+        return w - self.eta0 * g / np.sqrt(self.eps + G), G
+
+
+@dataclass(frozen=True)
+class RMSProp:
+    """G_j ← βG_j + (1 - β)g_j², then w_j ← w_j - η0 g_j / √(ε + G_j)."""
+
+    eta0: float = 0.01
+    beta: float = 0.9
+    eps: float = 1e-8
+
+    def __post_init__(self) -> None:
+        _require(self, eta0=POSITIVE, beta=BELOW_ONE, eps=POSITIVE)
+
+    def __call__(self, w: Array, g: Array, G: Any) -> tuple[Array, Any]:
+        G = self.beta * G + (1 - self.beta) * g**2
+        return w - self.eta0 * g / np.sqrt(self.eps + G), G
+
+
+@checked(w="d", h=POSITIVE)
+def finite_difference_gradient(c: Objective, w: Array, h: float = 1e-5) -> Array:
+    """Entry j is (c(w + h e_j) - c(w - h e_j)) / (2h), where e_j is the jth unit vector."""
+    gradient = np.array([c(w + nudge) - c(w - nudge) for nudge in h * np.eye(len(w))]) / (2 * h)
+    if gradient.shape != w.shape or not np.isfinite(gradient).all():
+        raise ValueError("c must return one finite number at every point within h of w")
+    return gradient
