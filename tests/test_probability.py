@@ -1,0 +1,105 @@
+"""The distributions against scipy.stats, and the rules against their definitions."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from scipy import integrate, stats
+
+from lib267 import probability as pr
+
+from support import seeded
+
+positive, real = st.floats(0.05, 200), st.floats(-50, 50)
+generators = st.integers(0, 2**32).map(np.random.default_rng)
+X = np.linspace(-20, 60, 81) + 0.25
+
+
+def same(got, expected):
+    assert_allclose(got, expected, rtol=1e-8, atol=1e-250)
+
+
+@seeded
+@given(st.integers(0, 3000), st.integers(0, 100), positive)
+def test_counts(n, percent, lam):
+    k = np.arange(n + 3)
+    same(pr.binomial_pmf(k, n, percent / 100), stats.binom.pmf(k, n, percent / 100))
+    same(pr.poisson_pmf(k, lam), stats.poisson.pmf(k, lam))
+
+
+@seeded
+@given(real, positive, positive)
+def test_densities(mu, a, b):
+    same(pr.gamma_pdf(X, a, b), stats.gamma.pdf(X, a, scale=1 / b))
+    same(pr.beta_pdf(X / 40, a, b), stats.beta.pdf(X / 40, a, b))
+    same(pr.gaussian_pdf(X, mu, a), stats.norm.pdf(X, mu, np.sqrt(a)))
+    same(pr.gaussian_log_pdf(X, mu, a), stats.norm.logpdf(X, mu, np.sqrt(a)))
+    same(pr.laplace_pdf(X, mu, b), stats.laplace.pdf(X, mu, b))
+    same(pr.student_t_pdf(X, a, mu, b), stats.t.pdf(X, a, mu, b))
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_edges_of_the_supports():
+    same(pr.poisson_pmf([0, 1], 0), [1, 0])
+    same(pr.binomial_pmf([0, 1, 2], 1, 1), [0, 1, 0])
+    same([pr.gamma_pdf(0, shape, 3) for shape in (0.5, 1, 2)], [np.inf, 3, 0])
+    same(pr.beta_pdf([-1, 0, 1, 2], 1, 3), [0, 3, 0, 0])
+    same(pr.beta_pdf([-1, 0, 1, 2], 0.5, 0.5), [0, np.inf, np.inf, 0])
+    same(pr.student_t_pdf(1, 1e12), stats.norm.pdf(1))
+
+
+def test_a_mixture_has_the_weighted_mean():
+    def moment(x, power):
+        return x**power * pr.mixture_pdf([x], [0.3, 0.7], [-2, 3], [1, 4])[0]
+
+    moments = [integrate.quad(moment, -30, 30, args=(power,))[0] for power in range(3)]
+    same(moments, [1, 0.3 * -2 + 0.7 * 3, 0.3 * (1 + 4) + 0.7 * (4 + 9)])
+
+
+@seeded
+@given(generators, st.integers(1, 4), st.integers(1, 6))
+def test_gaussian_draws_have_the_covariance_whatever_its_rank(rng, d, rank):
+    mu, root, n = rng.normal(size=d), rng.normal(size=(d, rank)), 20_000
+    cov = root @ root.T
+    draws, sd = pr.sample_multivariate_gaussian(mu, cov, n, rng), np.sqrt(cov.diagonal())
+    assert (np.abs(draws.mean(axis=0) - mu) < 6 * sd / np.sqrt(n)).all()
+    assert (np.abs(np.cov(draws.T) - cov) < 6 * np.outer(sd, sd) * np.sqrt(2 / n)).all()
+    assert stats.kstest(draws[:, -1], "norm", (mu[-1], sd[-1])).pvalue > 1e-8
+
+
+@seeded
+@given(generators, st.integers(1, 5), st.integers(1, 5))
+def test_the_rules_agree_with_one_another(rng, rows, columns):
+    joint = rng.dirichlet(np.ones(rows * columns)).reshape(rows, columns) * (1 - 1e-12)
+    p_x, p_y = pr.marginals(joint)
+    same(p_x, stats.contingency.margins(joint)[0].ravel())
+    same(p_x @ pr.conditional(joint), p_y)
+    same(pr.bayes_rule(p_x, pr.conditional(joint)[:, 0]), joint[:, 0] / p_y[0])
+
+
+def test_moments_survive_a_large_offset():
+    k = np.arange(11)
+    mean, variance = pr.mean_and_variance(k + 1e8, stats.binom.pmf(k, 10, 0.3))
+    same([mean, variance], [1e8 + 3, 2.1])
+
+
+@pytest.mark.parametrize(
+    ("function", "arguments", "message"),
+    [
+        (pr.gaussian_pdf, (0, 0, 0), "var must be positive"),
+        (pr.poisson_pmf, (1.5, 2), "k must be a whole number"),
+        (pr.binomial_pmf, (1, 2, 1.1), "alpha must be between"),
+        (pr.gamma_pdf, (np.nan, 1, 1), "x must not contain NaN"),
+        (pr.mixture_pdf, ([0], [0.5, 0.6], [0, 1], [1, 1]), "weights must sum to 1"),
+        (pr.marginals, ([[0.1, 0.2]],), "joint must sum to 1"),
+        (pr.conditional, ([[0.5, 0.5], [0, 0]],), "row of zeros"),
+        (pr.bayes_rule, ([1, 0], [0, 1]), "impossible"),
+        (pr.mean_and_variance, ([1, 2, 3], [0.5, 0.5]), "p has shape"),
+        (pr.sample_multivariate_gaussian, ([0, 0], [[1, 2], [2, 1]], 1, None), "semi-definite"),
+        (pr.sample_multivariate_gaussian, ([0, 0], [[1, 0.5], [0, 1]], 1, None), "symmetric"),
+    ],
+)
+def test_bad_arguments_are_named(function, arguments, message):
+    with pytest.raises(ValueError, match=message):
+        function(*arguments)
