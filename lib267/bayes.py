@@ -1,0 +1,133 @@
+"""Bayesian linear regression: a distribution over the weights, and the intervals that follow.
+
+With one weight the model is y ~ N(wx, σ²), and the prior on w is N(μ0, σ²/λ).
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+
+from lib267.arguments import NONNEGATIVE, OPEN_UNIT, POSITIVE, POSITIVE_COUNT, REAL, Array, checked
+from lib267.regression import ridge
+
+_nig_checked = checked(mu=REAL, lam=POSITIVE, a=POSITIVE, b=POSITIVE)
+
+
+@checked(x="n", y="n", var=POSITIVE, mu0=REAL, lam=POSITIVE)
+def slope_posterior(x: Array, y: Array, var: float, mu0: float, lam: float) -> tuple[float, float]:
+    """The mean and variance of the Gaussian posterior of w, when σ² = var is known."""
+    lam_n = x @ x + lam
+    mu_n = (x @ y + lam * mu0) / lam_n
+    return mu_n, var / lam_n
+
+
+@checked(x_new="...", mu_n=REAL, var_n=NONNEGATIVE, var=NONNEGATIVE)
+def slope_predictive(x_new: Array, mu_n: float, var_n: float, var: float) -> tuple[Array, Array]:
+    """The mean and variance of a new y at each input. With var = 0, those of the mean response."""
+    means = x_new * mu_n
+    variances = x_new**2 * var_n + var
+    return means, variances
+
+
+@checked(mean="...", var=NONNEGATIVE["..."], delta=OPEN_UNIT)
+def gaussian_interval(
+    mean: Array | float, var: Array | float, delta: float = 0.05
+) -> tuple[Array, Array]:
+    """mean ± z√var, which holds 1 - δ of N(mean, var)."""
+    half_width = -scipy.special.ndtri(delta / 2) * np.sqrt(var)
+    return mean - half_width, mean + half_width
+
+
+@checked(df=POSITIVE, loc="...", scale=NONNEGATIVE["..."], delta=OPEN_UNIT)
+def student_interval(
+    df: float, loc: Array | float, scale: Array | float, delta: float = 0.05
+) -> tuple[Array, Array]:
+    """loc ± t·scale, which holds 1 - δ of t(df, loc, scale)."""
+    half_width = -scipy.special.stdtrit(df, delta / 2) * scale
+    return loc - half_width, loc + half_width
+
+
+@checked(x="n", y="n", mu0=REAL, lam=POSITIVE, a0=POSITIVE, b0=POSITIVE)
+def nig_update(
+    x: Array, y: Array, mu0: float, lam: float, a0: float, b0: float
+) -> tuple[float, float, float, float]:
+    """The posterior NIG(μ_n, λ_n, a_n, b_n) of w and σ², from the prior NIG(μ0, λ, a0, b0)."""
+    lam_n = x @ x + lam
+    mu_n = (x @ y + lam * mu0) / lam_n
+    a_n = a0 + len(y) / 2
+    b_n = b0 + (np.sum((y - mu_n * x) ** 2) + lam * (mu_n - mu0) ** 2) / 2
+    return mu_n, lam_n, a_n, b_n
+
+
+@_nig_checked
+@checked(w="...", var=POSITIVE["..."])
+def nig_log_pdf(w: Array, var: Array, mu: float, lam: float, a: float, b: float) -> Array:
+    """ln of the joint density: N(w; μ, var/λ) times the inverse-gamma(a, b) density of var."""
+    constant = np.log(lam / (2 * np.pi)) / 2 + a * np.log(b) - scipy.special.gammaln(a)
+    return constant - (a + 3 / 2) * np.log(var) - (b + lam * (w - mu) ** 2 / 2) / var
+
+
+@_nig_checked
+@checked(size=POSITIVE_COUNT)
+def nig_draws(
+    mu: float, lam: float, a: float, b: float, size: int, rng: np.random.Generator
+) -> tuple[Array, Array]:
+    """Draws of (w, σ²): first the variance, then a weight given that variance."""
+    var = 1 / rng.gamma(a, 1 / b, size)
+    w = rng.normal(mu, np.sqrt(var / lam))
+    return w, var
+
+
+@_nig_checked
+def nig_marginal(mu: float, lam: float, a: float, b: float) -> tuple[float, float, float]:
+    """The (df, loc, scale) of the t distribution of w, with σ² integrated out."""
+    return 2 * a, mu, np.sqrt(b / (a * lam))
+
+
+@_nig_checked
+@checked(x_new="...")
+def nig_predictive(
+    x_new: Array, mu: float, lam: float, a: float, b: float, noise: bool = True
+) -> tuple[float, Array, Array]:
+    """The (df, loc, scale) of the t for a new y. Without noise, those of the mean response xw."""
+    return 2 * a, x_new * mu, np.sqrt(b / a * (noise + x_new**2 / lam))
+
+
+@dataclass(frozen=True, eq=False)
+class WeightsPosterior:
+    """N(mean, Σ), held as the triangular `root` with rootᵀroot = Σ⁻¹ so that nothing is inverted."""
+
+    mean: Array
+    root: Array
+
+    @property
+    def covariance(self) -> Array:
+        return scipy.linalg.cho_solve((self.root, False), np.eye(len(self.mean)))
+
+    @checked(X_new="m d", var=NONNEGATIVE)
+    def predictive(self, X_new: Array, var: float) -> tuple[Array, Array]:
+        """The mean xᵀμ and variance xᵀΣx + var of a new y. With var = 0, those of xᵀw."""
+        if X_new.shape[1] != len(self.mean):
+            raise ValueError(f"X_new must have {len(self.mean)} columns, not {X_new.shape[1]}")
+        spread = scipy.linalg.solve_triangular(self.root, X_new.T, trans="T")
+        return X_new @ self.mean, np.sum(spread**2, axis=0) + var
+
+    @checked(size=POSITIVE_COUNT)
+    def draws(self, size: int, rng: np.random.Generator) -> Array:
+        """One vector of weights in each row."""
+        z = rng.normal(size=(len(self.mean), size))
+        return self.mean + scipy.linalg.solve_triangular(self.root, z).T
+
+
+@checked(X="n d", y="n", var=POSITIVE, lam=NONNEGATIVE)
+def weights_posterior(
+    X: Array, y: Array, var: float, lam: float, intercept: bool = True
+) -> WeightsPosterior:
+    """N(A⁻¹Xᵀy, σ²A⁻¹) with A = XᵀX + λD, from the prior N(0, σ²/λ) on each weight.
+
+    With an intercept, w[0] has a flat prior instead, as in `ridge`.
+    """
+    mean = ridge(X, y, lam, intercept)
+    prior_rows = np.sqrt(lam) * np.eye(X.shape[1])[int(intercept) :]
+    return WeightsPosterior(mean, np.linalg.qr(np.vstack([X, prior_rows]), "r") / np.sqrt(var))
