@@ -1,0 +1,118 @@
+"""Estimate a distribution's parameters: by maximum likelihood, or with a prior and a posterior.
+
+Exponential and Gamma distributions take a rate. An interval leaves out δ/2 in each tail.
+"""
+
+import numpy as np
+import scipy
+
+from lib267.arguments import (
+    BINARY,
+    COUNT,
+    NONNEGATIVE,
+    OPEN_UNIT,
+    POSITIVE,
+    PROBABILITY,
+    Array,
+    checked,
+)
+
+
+@checked(counts=COUNT["n"], lengths=POSITIVE["n"])
+def poisson_rate_mle(counts: Array, lengths: Array) -> float:
+    """Σ counts / Σ lengths, for counts over windows of these lengths. With lengths of 1, x̄."""
+    return counts.sum() / lengths.sum()
+
+
+@checked(x=POSITIVE["n"])
+def exponential_mle(x: Array) -> float:
+    """The rate 1 / x̄."""
+    return 1 / x.mean()
+
+
+@checked(x="n")
+def gaussian_mle(x: Array) -> tuple[float, float]:
+    """The mean x̄ and the variance Σ(x - x̄)² / n."""
+    if x.min() == x.max():
+        raise ValueError("x must hold two different values, or the likelihood has no maximum")
+    mu = x.mean()
+    return mu, np.mean((x - mu) ** 2)
+
+
+@checked(a=POSITIVE, b=POSITIVE, flips=BINARY["..."])
+def beta_update(a: float, b: float, flips: Array) -> tuple[float, float]:
+    """The posterior Beta(a + k, b + n - k) after k ones in n Bernoulli draws. n may be 0."""
+    k = flips.sum()
+    return a + k, b + flips.size - k
+
+
+@checked(alpha=POSITIVE, beta=POSITIVE, counts=COUNT["..."])
+def gamma_update(alpha: float, beta: float, counts: Array) -> tuple[float, float]:
+    """The posterior Gamma(α + Σx, β + n) after n Poisson counts. n may be 0."""
+    return alpha + counts.sum(), beta + counts.size
+
+
+@checked(a=POSITIVE, b=POSITIVE)
+def beta_mode(a: float, b: float) -> float:
+    """(a - 1) / (a + b - 2) if both exceed 1; else the end towards which the density rises."""
+    if a > 1 and b > 1:
+        return (a - 1) / (a + b - 2)
+    if max(a, b) < 1 or a == b:
+        raise ValueError(f"Beta({a:g}, {b:g}) has no single mode: it is flat or U-shaped")
+    return 1.0 if a > b else 0.0
+
+
+@checked(q=PROBABILITY, a=POSITIVE, b=POSITIVE)
+def beta_quantile(q: float, a: float, b: float) -> float:
+    """The value below which Beta(a, b) has probability q."""
+    return scipy.special.betaincinv(a, b, q)
+
+
+@checked(q=PROBABILITY, alpha=POSITIVE, beta=POSITIVE)
+def gamma_quantile(q: float, alpha: float, beta: float) -> float:
+    """The value below which Gamma(α, rate β) has probability q."""
+    return scipy.special.gammaincinv(alpha, q) / beta
+
+
+@checked(alpha=POSITIVE, beta=POSITIVE)
+def gamma_summaries(alpha: float, beta: float) -> tuple[float, float, float]:
+    """The mode max(α - 1, 0) / β, the median and the mean α / β of Gamma(α, rate β)."""
+    mode = max(alpha - 1, 0) / beta
+    return mode, gamma_quantile(0.5, alpha, beta), alpha / beta
+
+
+@checked(a=POSITIVE, b=POSITIVE, delta=OPEN_UNIT)
+def beta_credible_interval(a: float, b: float, delta: float) -> tuple[float, float]:
+    """The δ/2 and 1 - δ/2 quantiles of Beta(a, b)."""
+    low = beta_quantile(delta / 2, a, b)
+    high = beta_quantile(1 - delta / 2, a, b)
+    return low, high
+
+
+@checked(alpha=POSITIVE, beta=POSITIVE, delta=OPEN_UNIT)
+def gamma_credible_interval(alpha: float, beta: float, delta: float) -> tuple[float, float]:
+    """The δ/2 and 1 - δ/2 quantiles of Gamma(α, rate β)."""
+    return gamma_quantile(delta / 2, alpha, beta), gamma_quantile(1 - delta / 2, alpha, beta)
+
+
+@checked(prior=NONNEGATIVE["m"], log_likelihood="m")
+def grid_posterior(prior: Array, log_likelihood: Array) -> Array:
+    """Probabilities proportional to prior × likelihood, at m candidate values of a parameter."""
+    if not prior.any():
+        raise ValueError("prior must be positive somewhere")
+    with np.errstate(divide="ignore"):  # ln 0 = -inf rules a candidate out, as it should
+        log_joint = np.log(prior) + log_likelihood
+    weights = np.exp(log_joint - log_joint.max())  # the largest is 1, so the sum cannot underflow
+    return weights / weights.sum()
+
+
+@checked(grid="m", probabilities=PROBABILITY["m"], delta=OPEN_UNIT)
+def grid_credible_interval(grid: Array, probabilities: Array, delta: float) -> tuple[float, float]:
+    """The first grid points at which the running total reaches δ/2 and 1 - δ/2."""
+    if (np.diff(grid) <= 0).any():
+        raise ValueError("grid must be in increasing order")
+    totals = np.cumsum(probabilities)
+    if not np.isclose(totals[-1], 1):
+        raise ValueError(f"probabilities must sum to 1, not {totals[-1]:g}")
+    low, high = np.searchsorted(totals / totals[-1], [delta / 2, 1 - delta / 2])
+    return grid[low], grid[high]
