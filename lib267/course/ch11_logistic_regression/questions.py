@@ -1,0 +1,192 @@
+"""Chapter 11's questions."""
+
+import math
+
+from lib267.exercises import Choice, Mistake, Number, Right, Wrong
+
+EXERCISES = [
+    Number(
+        "one_step_right",
+        "A model gives a voter the probability 0.5 of choosing Dole. The weight on the left-right "
+        "scale is 2. What probability does it give a voter who is one step further right?",
+        1 / (1 + math.exp(-2)),
+        "The score goes from 0 to 2, the odds from 1 to e² = 7.39, and p to 7.39 / 8.39 = 0.881.",
+        topics="11.1",
+        hints=["Which score gives p = 0.5? Add the weight to that."],
+        mistakes=[
+            Mistake(
+                "exponent_sign",
+                1 / (1 + math.exp(2)),
+                "A higher score should raise the probability. Check the sign of the exponent.",
+                "M11.1",
+            ),
+            Mistake("adds_to_probability", 2.5, "The weight adds to the score, not to p."),
+            Mistake("gives_odds", math.exp(2), "Those are the odds. Turn them into a probability."),
+            Mistake(
+                "probability_as_score",
+                1 / (1 + math.exp(-2.5)),
+                "You start from a score of 0.5, but 0.5 is the probability.",
+            ),
+        ],
+    ),
+    Number(
+        "two_point_gradient",
+        "Take $x = (1, 2)$, $y = (0, 1)$ and the model $p = \\operatorname{sig}(wx)$, with one "
+        "weight and no intercept. What is the derivative of $c$ at $w = 0$?",
+        -0.25,
+        "Both probabilities are ½, so the terms are 0.5 × 1 and -0.5 × 2. Their mean is -0.25.",
+        topics="11.3",
+        hints=["At w = 0 every p is ½. Work out (p - y)x for each point."],
+        mistakes=[
+            Mistake("first_point_only", 0.5, "That is the first point's term alone.", "M11.4"),
+            Mistake(
+                "second_point_only",
+                -1.0,
+                "That is the second point's term alone, or the result of taking p = 0 at w = 0.",
+                "M11.4",
+            ),
+            Mistake("not_averaged", -0.5, "That is the sum of the two terms. c is a mean."),
+        ],
+    ),
+    Choice(
+        "which_loss_is_convex",
+        "You fit $p = \\operatorname{sig}(x^\\top w)$ by descent, once with cross-entropy and once "
+        "with squared error. Each run stops at a local minimum. What can you be sure of?",
+        [
+            Wrong(
+                "squares_are_convex",
+                "Only the squared-error run has found a global minimum.",
+                "A square is convex in p, but p is not linear in w. Look at the explorer again.",
+                "M11.7",
+            ),
+            Wrong(
+                "always_many_minima",
+                "The squared error has another local minimum somewhere else.",
+                "It may have, but that depends on the data. Move the stray point in to 2.",
+                "M11.7",
+            ),
+            Right(
+                "The cross-entropy run has found a global minimum.",
+                "Cross-entropy is convex in w for any data. Squared error may have one local "
+                "minimum or many.",
+            ),
+            Wrong(
+                "same_minimum",
+                "The two runs have found the same weights.",
+                "The two losses charge for a miss differently, so their minima differ.",
+            ),
+        ],
+        topics="11.8",
+        hints=["For which loss did we prove something about the Hessian, whatever the data?"],
+    ),
+    Choice(
+        "normal_to_boundary",
+        "Let $w = (-1, 1, 1)$, so that the boundary is $x_1 + x_2 = 1$. It passes through "
+        "$(1, 0)$ and $(0, 1)$. Which vector is orthogonal to the slope weights $(1, 1)$?",
+        [
+            Wrong(
+                "points_are_orthogonal",
+                "$(1, 0)$, and every other point on the boundary",
+                "Its dot product with (1, 1) is 1, which cancels the intercept. It is not 0.",
+                "M11.6",
+            ),
+            Right(
+                "$(1, -1)$, the difference of those two points",
+                "The intercept cancels in a difference, so directions along the boundary are "
+                "orthogonal to the slope weights.",
+            ),
+            Wrong(
+                "nearest_point",
+                "$(0.5, 0.5)$, the boundary's nearest point to the origin",
+                "That vector is parallel to (1, 1). Take the dot product.",
+                "M11.6",
+            ),
+        ],
+        topics="11.7",
+        hints=["Two vectors are orthogonal when their dot product is 0."],
+    ),
+    Choice(
+        "separable_fit",
+        "A line separates your two classes perfectly. You run gradient descent on the "
+        "cross-entropy for ever, with a small step and no penalty. What happens?",
+        [
+            Right(
+                "The loss nears 0, and the weights grow without limit.",
+                "Scaling up a separating w always lowers the loss, so no finite w is best.",
+            ),
+            Wrong(
+                "stops_when_right",
+                "The weights stop changing as soon as every training label is right.",
+                "The gradient depends on p - y, and p is never exactly 0 or 1.",
+            ),
+            Wrong(
+                "convex_has_minimum",
+                "The weights settle at the minimum, since the loss is convex.",
+                "A convex function need not have a minimum. Think of e⁻ʷ.",
+            ),
+        ],
+        topics="11.4",
+        hints=["Take weights that get every label right. What does doubling them do to the loss?"],
+    ),
+    Number(
+        "endless_penalty",
+        "Of your 200 training labels, 150 are ones. As $\\lambda \\to \\infty$, what probability "
+        "does the L2 fit give to every point?",
+        0.75,
+        "The slopes vanish. The free intercept then sets the mean of p - y to 0, so p = 0.75.",
+        topics="11.4",
+        hints=["Which weight survives? Set its partial derivative to zero."],
+        mistakes=[
+            Mistake(
+                "shrinks_intercept",
+                0.5,
+                "That would need every weight to vanish, but one of them is not penalised.",
+                "M11.5",
+            ),
+            Mistake("gives_intercept", math.log(3), "That is the intercept. Now find p."),
+            Mistake("vanishes", 0, "It is the slopes that go to 0, not the probability."),
+        ],
+    ),
+    Number(
+        "screening_threshold",
+        "In a screening test, missing an illness costs 19 times as much as a false alarm. Above "
+        "what probability of illness should the test raise the alarm?",
+        0.05,
+        "1 / (1 + 19) = 0.05. Many alarms will be false, and that is the cheaper kind of mistake.",
+        topics="11.5",
+        hints=["A false alarm is a false positive. Give it a cost of 1."],
+        mistakes=[
+            Mistake("costs_swapped", 0.95, "That would miss many illnesses, the dearer mistake."),
+            Mistake("ratio_of_costs", 1 / 19, "That is the threshold for the odds, not for p."),
+            Mistake("always_half", 0.5, "That is right only for equal costs."),
+        ],
+    ),
+    Choice(
+        "calibrated_but_useless",
+        "In some population 42% vote for Dole. A model ignores its inputs and says $p = 0.42$ for "
+        "everyone. Is it calibrated, and what is its accuracy at the threshold 0.5?",
+        [
+            Wrong(
+                "calibration_needs_skill",
+                "It is not calibrated, and its accuracy is 58%.",
+                "Among the people to whom it gives 0.42, what share vote for Dole?",
+            ),
+            Wrong(
+                "accuracy_is_p",
+                "It is calibrated, and its accuracy is 42%.",
+                "Which label does it predict when p is below the threshold?",
+            ),
+            Wrong(
+                "no_skill_is_half",
+                "It is not calibrated, and its accuracy is 50%.",
+                "It always predicts the same label. How common is that label?",
+            ),
+            Right(
+                "It is calibrated, and its accuracy is 58%.",
+                "Its probabilities are honest, but tell nobody apart. A good model needs both.",
+            ),
+        ],
+        topics="11.6",
+        hints=["There is only one group. Compare its promise with what happens in it."],
+    ),
+]
