@@ -3,6 +3,8 @@
 Exponential and Gamma distributions take a rate. An interval leaves out δ/2 in each tail.
 """
 
+from typing import Any
+
 import numpy as np
 import scipy
 
@@ -62,15 +64,15 @@ def beta_mode(a: float, b: float) -> float:
     return 1.0 if a > b else 0.0
 
 
-@checked(q=PROBABILITY, a=POSITIVE, b=POSITIVE)
-def beta_quantile(q: float, a: float, b: float) -> float:
-    """The value below which Beta(a, b) has probability q."""
+@checked(q=PROBABILITY["..."], a=POSITIVE, b=POSITIVE)
+def beta_quantile(q: Array | float, a: float, b: float) -> Any:
+    """The value below which Beta(a, b) has probability q, for one q or several."""
     return scipy.special.betaincinv(a, b, q)
 
 
-@checked(q=PROBABILITY, alpha=POSITIVE, beta=POSITIVE)
-def gamma_quantile(q: float, alpha: float, beta: float) -> float:
-    """The value below which Gamma(α, rate β) has probability q."""
+@checked(q=PROBABILITY["..."], alpha=POSITIVE, beta=POSITIVE)
+def gamma_quantile(q: Array | float, alpha: float, beta: float) -> Any:
+    """The value below which Gamma(α, rate β) has probability q, for one q or several."""
     return scipy.special.gammaincinv(alpha, q) / beta
 
 

@@ -68,6 +68,12 @@ def test_intervals_leave_half_of_delta_in_each_tail(a, b, delta):
     assert stats.gamma.cdf(inference.gamma_credible_interval(a, b, delta), a, scale=1 / b) == tails
 
 
+def test_quantiles_take_several_levels_at_once():
+    q = [0.1, 0.6]
+    assert inference.beta_quantile(q, 2, 5) == pytest.approx(stats.beta.ppf(q, 2, 5))
+    assert inference.gamma_quantile(q, 2, 5) == pytest.approx(stats.gamma.ppf(q, 2, scale=0.2))
+
+
 @seeded
 @given(st.integers(0, 5000), st.integers(0, 5000), deltas)
 def test_a_fine_grid_recovers_the_conjugate_posterior(heads, tails, delta):
