@@ -1,0 +1,240 @@
+"""Chapter 7's exercises on the best prediction of a number, and the error that remains."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from lib267 import decisions
+from lib267.arguments import Array
+from lib267.course.cases import numbers
+from lib267.course.ch07_prediction.costs import distributions
+from lib267.exercises import Cases, Code, Mistake, Rng
+
+Cost = Callable[[float, Array], Array]
+
+
+def cheapest_constant(y: Array, candidates: Array, cost: Cost) -> float:
+    mean_costs = [np.mean(cost(y_hat, y)) for y_hat in candidates]
+    return candidates[np.argmin(mean_costs)]
+
+
+def squared(y_hat: float, y: Array) -> Array:
+    """the squared cost"""
+    return (y_hat - y) ** 2
+
+
+def absolute(y_hat: float, y: Array) -> Array:
+    """the absolute cost"""
+    return np.abs(y_hat - y)
+
+
+def dear_when_low(y_hat: float, y: Array) -> Array:
+    """1 for each unit too high, and 5 for each unit too low"""
+    return np.maximum(y_hat - y, 5 * (y - y_hat))
+
+
+def constant_cases(rng: Rng) -> Cases:
+    yield np.array([1.0, 2.0, 9.0]), np.array([1.0, 2.0, 4.0, 9.0]), squared
+    yield np.array([1.0, 5.0]), np.array([7.0, 3.0, 2.0, 4.0]), absolute
+    yield np.array([0.0, 0.0, 9.0]), np.array([2.5, 5.0, 12.0]), dear_when_low
+    for n, cost in [(7, absolute), (11, dear_when_low), (9, squared), (13, dear_when_low)]:
+        y = rng.exponential(60, n).round() + 10
+        grid = np.arange(5.0, 200, 7)
+        # No ties here, since rounding error could settle them either way.
+        _, untied = np.unique([cost(y_hat, y).sum() for y_hat in grid], return_index=True)
+        yield y, rng.permutation(grid[untied]), cost
+
+
+def _chosen_by(score: Callable[..., float]) -> Callable[..., float]:
+    return lambda y, candidates, cost: min(candidates, key=lambda c: score(c, y, cost))
+
+
+def three_summaries(mode: int, median: int, mean: int) -> Array:
+    last = 5 * mean - (2 * mode + median + mean)
+    return np.array([mode, mode, median, mean, last], dtype=float)
+
+
+def summary_cases(rng: Rng) -> Cases:
+    yield 0, 1, 3
+    yield 4, 5, 6
+    for _ in range(3):
+        yield tuple(np.cumsum(rng.integers(1, 9, 3)).tolist())
+
+
+def verify_summaries(y: Array, mode: int, median: int, mean: int) -> str | None:
+    values, counts = np.unique(y, return_counts=True)
+    commonest = values[counts == counts.max()]
+    if len(commonest) > 1:
+        return "no_single_mode"
+    if commonest[0] != mode:
+        return "other_mode"
+    if not np.isclose(np.median(y), median):
+        return "median_moved"
+    return None if np.isclose(y.mean(), mean) else "mean_not_reached"
+
+
+def split_cases(rng: Rng) -> Cases:
+    yield (
+        np.array([1.0, 1.0]),
+        np.array([0.75, 0.25]),
+        np.array([[0.5, 0.5, 0.0], [0.0, 0.5, 0.5]]),
+        np.array([0.0, 4.0, 6.0]),
+    )
+    for n, k in [(1, 4), (3, 2), (4, 5), (6, 3)]:
+        yield (
+            numbers(rng, n),
+            distributions(rng, 1, n)[0],
+            distributions(rng, n, k),
+            numbers(rng, k),
+        )
+
+
+def _replacing(part: int, formula: Callable[..., float]) -> Callable[..., list[float]]:
+    """The right split, but for one of its two parts."""
+
+    def split(f: Array, p_x: Array, probs: Array, values: Array) -> list[float]:
+        parts = list(decisions.split_squared_error(f, p_x, probs, values))
+        parts[part] = formula(f, p_x, probs, values)
+        return parts
+
+    return split
+
+
+EXERCISES = [
+    Code(
+        "cheapest_constant",
+        cheapest_constant,
+        constant_cases,
+        equivalent={"np.mean(cost(y_hat, y)) -> np.sum(cost(y_hat, y))": "same minimiser"},
+        topics="7.6 7.8",
+        hints=[
+            "Score each candidate by its mean cost over all of `y`, and keep the best.",
+            "`np.mean(cost(y_hat, y))` scores one. `np.argmin` gives the position of the first "
+            "lowest score.",
+        ],
+        mistakes=[
+            Mistake(
+                "returns_position",
+                lambda y, candidates, cost: np.argmin([cost(c, y).mean() for c in candidates]),
+                "That is the best candidate's position. Return the candidate itself.",
+            ),
+            Mistake(
+                "returns_cost",
+                lambda y, candidates, cost: min(cost(c, y).mean() for c in candidates),
+                "That is the lowest mean cost. Return the candidate that achieves it.",
+            ),
+            Mistake(
+                "arguments_swapped",
+                _chosen_by(lambda c, y, cost: np.mean(cost(y, c))),
+                "You pass the truths as the prediction. Too high and too low can cost different "
+                "amounts, so the order matters.",
+            ),
+            Mistake(
+                "cost_of_the_mean",
+                _chosen_by(lambda c, y, cost: cost(c, y.mean())),
+                "You score each candidate against the mean of `y`. The cost at the mean is not "
+                "the mean of the costs.",
+            ),
+            Mistake(
+                "always_squared",
+                _chosen_by(lambda c, y, cost: np.mean(squared(c, y))),
+                "You always pick the candidate nearest the mean. That is best for squared cost, "
+                "but `cost` may be another.",
+            ),
+            Mistake(
+                "last_of_tie",
+                lambda y, candidates, cost: cheapest_constant(y, candidates[::-1], cost),
+                "When candidates tie you pick the last. We asked for the first.",
+            ),
+        ],
+    ),
+    Code(
+        "three_summaries",
+        three_summaries,
+        summary_cases,
+        verify=verify_summaries,
+        any_size=True,
+        topics="7.8",
+        hints=[
+            "The mode depends on repeats, and the median on order. Only the mean feels how large "
+            "the largest value is.",
+            "Try five values: the mode twice, the median, and two different larger ones.",
+            "Take `mean` as the fourth, and choose the fifth so that the total is `5 * mean`.",
+        ],
+        mistakes=[
+            Mistake(
+                "no_single_mode",
+                lambda mode, median, mean: [mode, median, 3 * mean - mode - median],
+                "Several values tie for most frequent. The mode must occur more often than any "
+                "other.",
+            ),
+            Mistake(
+                "other_mode",
+                lambda mode, median, mean: [mode, median, median, 4 * mean - mode - 2 * median],
+                "Another value occurs more often than `mode` does.",
+            ),
+            Mistake(
+                "median_moved",
+                lambda mode, median, mean: [mode, mode, median, 4 * mean - 2 * mode - median],
+                "The mode is right, but the median is not. Each copy of the mode needs a value "
+                "above the median to balance it.",
+            ),
+            Mistake(
+                "mean_not_reached",
+                lambda mode, median, mean: [mode, mode, median, mean, mean + 1],
+                "The mode and median are right, but the mean is not. You can move the largest "
+                "value without disturbing them.",
+            ),
+        ],
+    ),
+    Code(
+        "split_squared_error",
+        decisions.split_squared_error,
+        split_cases,
+        topics="7.9",
+        hints=[
+            "First find the mean and the variance of Y at each input. Then average over inputs, "
+            "with weights `p_x`.",
+            "The conditional means are `probs @ values`. At input x the variance is "
+            "`probs[x] @ (values - means[x]) ** 2`.",
+        ],
+        mistakes=[
+            Mistake(
+                "gap_to_own_average",
+                _replacing(0, lambda f, p_x, probs, values: p_x @ (f - p_x @ f) ** 2),
+                "You compare f with its own average. Reducible error is its gap to the best "
+                "predictor, E[Y | x].",
+                "M7.3",
+            ),
+            Mistake(
+                "total_as_reducible",
+                _replacing(0, lambda *args: sum(decisions.split_squared_error(*args))),
+                "Your first number compares f with Y itself, so it is the whole error, noise "
+                "included.",
+            ),
+            Mistake(
+                "overall_variance",
+                _replacing(1, lambda f, p_x, probs, v: p_x @ probs @ (v - p_x @ probs @ v) ** 2),
+                "Your second number is the overall variance of Y, some of which x can explain. "
+                "Measure the spread around each input's own mean.",
+            ),
+            Mistake(
+                "second_moment",
+                _replacing(1, lambda f, p_x, probs, values: p_x @ probs @ values**2),
+                "Your second number is E[Y²]. A variance is measured from the mean.",
+            ),
+            Mistake(
+                "inputs_equally_likely",
+                lambda f, p_x, *rest: decisions.split_squared_error(
+                    f, np.ones(len(f)) / len(f), *rest
+                ),
+                "You give every input the same weight, but common ones should count for more.",
+            ),
+            Mistake(
+                "parts_swapped",
+                lambda *args: decisions.split_squared_error(*args)[::-1],
+                "Your two numbers are swapped. The reducible part is the one that depends on f.",
+            ),
+        ],
+    ),
+]
