@@ -4,15 +4,18 @@ import difflib
 import json
 import pkgutil
 import re
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
+from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
 
 from lib267.errors import UserError
 from lib267.exercises.declare import Exercise
 
+BUILT_IN = "lib267.course"
 CHAPTER_PACKAGE = re.compile(r"ch\d\d_\w+")
 
 
@@ -65,13 +68,26 @@ class Course:
     version: str
 
     @staticmethod
-    def load(package: str = "lib267.course") -> "Course":
-        course: Course = import_module(package).COURSE
+    def load(name: str = BUILT_IN, near: Path = Path()) -> "Course":
+        """The course with this package name or folder. A name is looked for in and above `near`."""
+        if name != BUILT_IN:
+            for folder in (near / name, near / ".." / name):
+                if (folder / "__init__.py").is_file():
+                    name = _import_folder(folder.resolve())
+                    break
+        found = all(part.isidentifier() for part in name.split(".")) and find_spec(name)
+        course = getattr(import_module(name), "COURSE", None) if found else None
+        if not isinstance(course, Course):
+            raise UserError(f"{name} is not a course: no package of that name defines COURSE.")
         return course
+
+    @property
+    def folder(self) -> Path:
+        return Path(import_module(self.package).__path__[0])
 
     @cached_property
     def chapters(self) -> list[Chapter]:
-        modules = pkgutil.iter_modules(import_module(self.package).__path__)
+        modules = pkgutil.iter_modules([str(self.folder)])
         names = sorted(m.name for m in modules if CHAPTER_PACKAGE.fullmatch(m.name))
         return [Chapter(f"{self.package}.{name}") for name in names]
 
@@ -95,3 +111,18 @@ class Course:
         close = difflib.get_close_matches(name, [exercise.name for _, exercise in self], n=1)
         suggestion = f" Did you mean {close[0]!r}?" if close else ""
         raise UserError(f"There is no exercise called {name!r}.{suggestion}")
+
+
+def _import_folder(folder: Path) -> str:
+    """Import a package by its path, without making its neighbours importable."""
+    name, file = folder.name, folder / "__init__.py"
+    if name in sys.modules:
+        if getattr(sys.modules[name], "__file__", None) != str(file):
+            raise UserError(f"Rename the course folder {name}: another package has that name.")
+        return name
+    spec = spec_from_file_location(name, file)
+    assert spec
+    assert spec.loader
+    sys.modules[name] = module_from_spec(spec)
+    spec.loader.exec_module(sys.modules[name])
+    return name

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from lib267.errors import UserError
 from lib267.exercises import failures
 from lib267.exercises.compare import Misfit, agree, conform, is_finite, leaves
 from lib267.exercises.declare import Choice, Code, Exercise, Mistake, Number, Secret
@@ -72,7 +73,7 @@ class Exam:
         for outcome in outcomes:
             if outcome.raised:
                 problem = failures.cause(outcome.raised)
-                raise RuntimeError(f"The reference for {self.exercise.name} {problem}")
+                raise UserError(f"The reference for {self.exercise.name} {problem}")
         return outcomes
 
     def mark(self, attempt: Attempt) -> Result:
@@ -147,7 +148,7 @@ class Exam:
                 return exercise.verify(
                     got, *(a.value if isinstance(a, Secret) else a for a in case)
                 )
-        except (ArithmeticError, LookupError, ValueError):
+        except (ArithmeticError, LookupError, TypeError, ValueError):
             return "Your result is not of the form that the exercise asks for."
 
     def _objection(self, attempt: Attempt) -> str | None:

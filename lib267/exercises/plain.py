@@ -40,6 +40,8 @@ def to_plain(value: Any) -> Any:
             raise _Overflow
         if item is None or type(item) in (float, bool):
             return item
+        if type(item) is int and item.bit_length() < 64:
+            return item
         if isinstance(item, np.bool_):
             return bool(item)
         if isinstance(item, numbers.Integral):

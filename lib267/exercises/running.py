@@ -15,7 +15,7 @@ from typing import Any, Literal, NoReturn
 import numpy as np
 
 from lib267.exercises.inspection import Reach, is_learners, is_stub, unused_parameters
-from lib267.exercises.plain import from_json, to_json, to_plain
+from lib267.exercises.plain import TOO_LARGE, Opaque, from_json, to_json, to_plain
 
 MISSING: Any = object()
 MAX_PRINTED = 400
@@ -147,6 +147,8 @@ def run_cases(
             outcome.printed, printed.text = printed.text, ""
             outcome.warning = warned.pop("first", "")
             outcomes.append(outcome)
+            if isinstance(outcome.value, Opaque) and outcome.value.description == TOO_LARGE:
+                return outcomes + [outcome] * (len(request.cases) - len(outcomes))
     return outcomes
 
 

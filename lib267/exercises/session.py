@@ -2,6 +2,7 @@
 
 import ctypes
 import threading
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -19,18 +20,23 @@ from lib267.exercises.running import MISSING, Attempt, Raised, TimeUp, attempt
 
 Namespace = Mapping[str, Any]
 
+#: How much longer than its limit an answer may take while it waits for a CPU.
+BUSY_MACHINE = 4
+
 
 @contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
     """Raise TimeUp in this thread after `seconds`. It needs no signals, so Windows has it too."""
     thread = ctypes.c_ulong(threading.get_ident())
-    done = threading.Event()
+    done, cpu, wall = threading.Event(), time.process_time(), time.monotonic()
 
     def watch() -> None:
-        wait = seconds
-        while not done.wait(wait):
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(TimeUp))
-            wait = 0.05  # again and again, in case a bare `except:` swallows it
+        done.wait(seconds)
+        # Raised again and again, in case a bare `except:` swallows it.
+        while not done.wait(0.05):
+            computed, waited = time.process_time() - cpu, time.monotonic() - wall
+            if computed > seconds or waited > BUSY_MACHINE * seconds:
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(TimeUp))
 
     threading.Thread(target=watch, daemon=True).start()
     try:

@@ -16,6 +16,8 @@ from lib267.exercises.session import Namespace, Session
 
 # Shell lines that would install things, or start the grader again from inside itself.
 SKIPPED_COMMANDS = re.compile(r"\b(pip3?|uv|conda|mamba|apt|pytest|lib267|jupyter)\b")
+# Only a Jupyter kernel has these, and a notebook must behave alike under every grader.
+KERNEL_MAGICS = ("autosave", "clear", "connect_info", "less", "man", "more", "qtconsole")
 
 
 class Probe(Session):
@@ -103,8 +105,10 @@ class Probe(Session):
         stand_in = Code(str(name), print, lambda _: iter(()))
         return Result(stand_in, "passed" if name in self._passed else "todo", "Being graded.")
 
-    def _passes(self, exercise: Code, answer: Any, time_factor: float = 1) -> bool:
-        return exercise.name in self._passed and callable(answer)
+    def engine(self, name: str, names: Namespace) -> tuple[Callable[..., Any], bool]:
+        if name in self._passed and callable(names.get(name)):
+            return names[name], True
+        return super().engine(name, {})
 
 
 def _silence(shell: Any) -> None:
@@ -119,7 +123,7 @@ def _silence(shell: Any) -> None:
     shell.ast_node_interactivity = "none"
     shell.display_pub.publish = shell.showtraceback = shell.showsyntaxerror = nothing
     shell.ask_exit = sys.exit
-    for magic in ("matplotlib", "pip", "conda", "uv", "pdb", "debug"):
+    for magic in ("matplotlib", "pip", "conda", "uv", "pdb", "debug", *KERNEL_MAGICS):
         shell.register_magic_function(nothing, "line", magic)
     system = shell.system
     shell.system = lambda command: None if SKIPPED_COMMANDS.search(command) else system(command)

@@ -1,5 +1,6 @@
 """Read a notebook file, however it was saved, and tell which chapter it is."""
 
+import functools
 import html
 import json
 import re
@@ -14,6 +15,7 @@ from lib267.exercises.inspection import binds
 
 MAX_BYTES = 200 * 2**20
 MAX_CELLS = 5_000
+MAX_CODE = 5 * 2**20
 SUFFIXES = (".ipynb", ".ipynb.json", ".ipynb.txt")  # browsers add the last two
 SETUP_CALL = re.compile(
     r"""\bsetup\(\s*\\?["'](\d\d_\w+)\\?["']\s*,\s*version\s*=\s*\\?["']([\w.]+)"""
@@ -38,18 +40,21 @@ def is_notebook_name(name: str) -> bool:
     return name.lower().endswith(SUFFIXES) and not name.startswith("._")
 
 
+def refuse_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise Unreadable(f"The file is over {MAX_BYTES >> 20} MB. Clear its outputs and save it.")
+
+
 def read(path: Path) -> list[Cell]:
     try:
-        with path.open("rb") as file:
-            return parse(file.read(min(path.stat().st_size, MAX_BYTES) + 1))
+        refuse_size(path.stat().st_size)
+        return parse(path.read_bytes())
     except OSError as error:
         raise Unreadable(f"The file cannot be opened: {error.strerror}.") from error
 
 
 def parse(data: bytes) -> list[Cell]:
     """Only each cell's type and source matter: outputs, ids and metadata change nothing."""
-    if len(data) > MAX_BYTES:
-        raise Unreadable(f"The file is over {MAX_BYTES >> 20} MB. Clear its outputs and save it.")
     text = data.decode(json.detect_encoding(data), errors="replace")
     try:
         document = json.loads(text, strict=False)
@@ -62,12 +67,16 @@ def parse(data: bytes) -> list[Cell]:
         raise Unreadable("The file is JSON, but not a notebook with cells.", text) from None
     if len(cells) > MAX_CELLS:
         raise Unreadable(f"The notebook has more than {MAX_CELLS:,} cells.", text)
+    if sum(map(len, code_of(cells))) > MAX_CODE:
+        raise Unreadable(f"The notebook has more than {MAX_CODE >> 20} MB of code.", text)
     return cells
 
 
 def _cell(cell: Any) -> Cell:
     source = "".join(cell.get("source") or cell.get("input") or "")  # "input" before format 4
-    return Cell(cell["cell_type"], re.sub(r"\r\n?", "\n", source))
+    # JSON can hold half of a surrogate pair, which is not text.
+    source = re.sub(r"\r\n?", "\n", source).encode(errors="replace").decode()
+    return Cell(str(cell["cell_type"])[:20].lower(), source)
 
 
 def _why_not_json(text: str, error: Exception) -> str:
@@ -95,10 +104,15 @@ def code_of(cells: Sequence[Cell]) -> list[str]:
     return [cell.source for cell in cells if cell.kind == "code" and cell.source.strip()]
 
 
-def is_untouched(cells: Sequence[Cell], chapter: Chapter) -> bool:
+@functools.cache
+def blank_cells(chapter: Chapter) -> list[Cell]:
     if not chapter.blank.exists():
-        return False
-    theirs, released = code_of(cells), code_of(read(chapter.blank))
+        raise UserError(f"{chapter.stem} has not been built. Run `lib267 build`.")
+    return read(chapter.blank)
+
+
+def is_untouched(cells: Sequence[Cell], chapter: Chapter) -> bool:
+    theirs, released = code_of(cells), code_of(blank_cells(chapter))
     return list(map(str.rstrip, theirs)) == list(map(str.rstrip, released))
 
 

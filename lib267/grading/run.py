@@ -3,6 +3,7 @@
 import ast
 import functools
 import sys
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -22,8 +23,9 @@ from lib267.grading.reading import Cell, code_of, is_untouched
 CELL_SECONDS = 20.0
 #: How long an interrupted process gets to respond before it is killed.
 GRACE_SECONDS = 1.0
-#: Time-outs and crashes after which the rest of a notebook is not run.
-MAX_INCIDENTS = 30
+TRIES_PER_CELL = 4
+#: Time-outs and crashes, and the time in all, after which the rest of a notebook is not run.
+MAX_INCIDENTS, NOTEBOOK_SECONDS = 30, 300.0
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ def grade(
     if is_untouched(cells, chapter):
         return Grade([Result(e, "todo", "Not started.") for e in chapter.exercises.values()])
     run = _Run(cells, chapter, salt, time_factor)
-    while run.incidents < MAX_INCIDENTS:
+    while not run.exhausted:
         with closing(launch()) as process:
             try:
                 run.all_cells(process)
@@ -67,6 +69,34 @@ class _Lost(Exception):
     """The process died or ignored an interrupt. What caused it has been noted."""
 
 
+@dataclass
+class _Step:
+    """The clock of one command. Time spent trying an answer counts against it, not the cell."""
+
+    watch: Stopwatch
+    deadline: float
+    interrupted: bool = False
+    #: The answer being tried, and the learner's functions that it calls.
+    trying: tuple[str, list[str]] | None = None
+    #: A cell that checks in a loop pays for those tries itself.
+    in_extra_try: bool = False
+    tries: Counter[str] = field(default_factory=Counter)
+    cell_left: float = 0
+
+    def begin_try(self, name: str, helpers: list[str], seconds: float) -> None:
+        self.tries[name] += 1
+        self.in_extra_try = self.tries[name] > TRIES_PER_CELL
+        if not self.in_extra_try:
+            now = self.watch.seconds()
+            self.cell_left = max(self.deadline - now, GRACE_SECONDS)
+            self.trying, self.deadline, self.interrupted = (name, helpers), now + seconds, False
+
+    def end_try(self) -> None:
+        if self.trying:
+            self.deadline, self.interrupted = self.watch.seconds() + self.cell_left, False
+        self.trying, self.in_extra_try = None, False
+
+
 class _Run:
     def __init__(
         self, cells: Sequence[Cell], chapter: Chapter, salt: int, time_factor: float
@@ -80,13 +110,17 @@ class _Run:
         #: The answers that hung or crashed when tried during each cell.
         self.fatal: dict[int, list[str]] = {}
         self.best: dict[str, tuple[tuple[int, bool], Result, list[str]]] = {}
-        self.incidents = 0
+        self.incidents, self.seconds = 0, 0.0
+
+    @property
+    def exhausted(self) -> bool:
+        return self.incidents >= MAX_INCIDENTS or self.seconds > NOTEBOOK_SECONDS * self.time_factor
 
     def all_cells(self, process: Process) -> None:
         self._command(process, -1, "requests", requests(self.chapter, self.salt))
         told: tuple[list[str], list[str]] = ([], [])
         for index, source in enumerate([*self.sources, None]):
-            if self.incidents >= MAX_INCIDENTS:
+            if self.exhausted:
                 return
             news = (self._passed(), list(self.fatal.get(index, [])))
             if news != told:
@@ -101,47 +135,55 @@ class _Run:
 
     def _command(self, process: Process, index: int, command: str, *args: Any) -> None:
         process.send(command, *args)
-        cell_limit = CELL_SECONDS * self.time_factor
-        trying: dict[str, Any] | None = None
-        watch, limit, interrupted = Stopwatch(process.pid), cell_limit, False
-        cell_left = cell_limit
-        while True:
-            for event in process.receive():
-                match event:
-                    case {"event": "done"}:
-                        return
-                    case {"event": "died"}:
-                        self._incident(index, trying, "timeout" if interrupted else "died")
-                        raise _Lost
-                    case {"event": "error", "raised": raised} if not interrupted:
-                        self._note(index, failures.cause(Raised(**raised)))
-                    case {"event": "trying", "name": name}:
-                        # The time that a check takes counts against its exercise, not the cell.
-                        cell_left = cell_limit if interrupted else cell_left - watch.seconds()
-                        trying, interrupted = event, False
-                        limit = getattr(self.exercises[name], "seconds", 1) * self.time_factor
-                        watch = Stopwatch(process.pid)
-                    case {"event": "tried", "name": name, "checked": checked, **data}:
-                        self._record(name, Attempt.from_json(data), checked)
-                        if trying:
-                            trying, interrupted = None, False
-                            watch, limit = Stopwatch(process.pid), cell_left
-            if interrupted and watch.seconds() > limit + GRACE_SECONDS:
-                raise _Lost
-            if not interrupted and watch.seconds() > limit:
-                self._incident(index, trying, "timeout")
-                interrupted = True
+        step = _Step(Stopwatch(process.pid), CELL_SECONDS * self.time_factor)
+        try:
+            while not self._take(process.receive(), step, index):
+                if step.watch.seconds() <= step.deadline:
+                    continue
+                if step.interrupted:
+                    raise _Lost
+                self._incident(index, step.trying, "timeout")
+                if step.in_extra_try:
+                    raise _Lost  # an interrupt would hit the answer, and not the cell's loop
+                step.interrupted = True
+                step.deadline += GRACE_SECONDS
                 process.interrupt()
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError, EOFError):
+            # Events that make no sense come from a corrupted process, which is as good as dead.
+            if not step.interrupted:
+                self._incident(index, step.trying, "died")
+            raise _Lost from None
+        finally:
+            self.seconds += step.watch.seconds()
+
+    def _take(self, events: list[dict[str, Any]], step: "_Step", index: int) -> bool:
+        """Act on the process's events, and say whether its command is done."""
+        for event in events:
+            match event:
+                case {"event": "done"}:
+                    return True
+                case {"event": "died"}:
+                    raise EOFError
+                case {"event": "error", "raised": raised} if not step.interrupted:
+                    self._note(index, failures.cause(Raised(**raised)))
+                case {"event": "trying", "name": name, "helpers": helpers}:
+                    seconds = getattr(self.exercises[name], "seconds", 1) * self.time_factor
+                    step.begin_try(name, list(map(str, helpers)), seconds)
+                case {"event": "tried", "name": name, "checked": checked, **data}:
+                    self._record(name, Attempt.from_json(data), bool(checked))
+                    step.end_try()
+        return False
 
     def _note(self, index: int, problem: str) -> None:
         if 0 <= index < len(self.written):
             self.problems.setdefault(index, problem)
 
-    def _incident(self, index: int, trying: dict[str, Any] | None, state: Any) -> None:
+    def _incident(self, index: int, trying: tuple[str, list[str]] | None, state: Any) -> None:
         self.incidents += 1
         if trying:
-            self.fatal.setdefault(index, []).append(trying["name"])
-            self._record(trying["name"], Attempt(state, helpers=trying["helpers"]), True)
+            name, helpers = trying
+            self.fatal.setdefault(index, []).append(name)
+            self._record(name, Attempt(state, helpers=helpers), True)
             return
         if state == "timeout":
             seconds = CELL_SECONDS * self.time_factor
@@ -163,7 +205,7 @@ class _Run:
         if isinstance(exercise, Code) and result.status != "todo":
             rank = (3 if result else 1 if attempt.state == "value" else 2, checked)
         if name not in self.best or rank >= self.best[name][0]:
-            self.best[name] = (rank, result, attempt.helpers)
+            self.best[name] = (rank, result, list(map(str, attempt.helpers)))
 
     def grade(self) -> Grade:
         results = {name: self._result(exercise) for name, exercise in self.exercises.items()}
@@ -174,7 +216,7 @@ class _Run:
             f"The cell starting `{_first_line(self.written[index])}` {problem}"
             for index, problem in sorted(self.problems.items())
         ]
-        if self.incidents >= MAX_INCIDENTS:
+        if self.exhausted:
             remarks.append("The notebook kept hanging or crashing, so not all of it was run.")
         return Grade(list(results.values()), remarks)
 
@@ -193,7 +235,7 @@ class _Run:
             if cell.kind != "code" and binds(cell.source, name):
                 message = f"The cell that defines `{name}` is a {cell.kind} cell, so it never runs."
                 return Result(exercise, "failed", f"{message} Change it back to a code cell.")
-        if self.incidents >= MAX_INCIDENTS:
+        if self.exhausted:
             return Result(exercise, "failed", "Not reached: the notebook kept hanging or crashing.")
         return Result(exercise, "todo", f"No cell defines `{name}`.")
 

@@ -111,8 +111,8 @@ class Lab:
             r"""() => [
                 ...[...document.querySelectorAll(
                     '[data-mime-type="application/vnd.jupyter.stderr"], .lib267-explorer .lib267-card,'
-                    + '[data-mime-type="application/vnd.jupyter.error"], mjx-merror, .jupyter-widgets-error-widget,'
-                    + 'mjx-mtext[style*="red"]'
+                    + '[data-mime-type="application/vnd.jupyter.error"], mjx-merror,'
+                    + '.jupyter-widgets-error-widget, mjx-mtext[style*="red"]'
                 )].map(node => node.textContent || node.outerHTML),
                 ...[...document.querySelectorAll('.jp-MarkdownOutput')]
                     .flatMap(node => node.textContent.match(/.{0,30}(\$|\\[a-z]{3}|\*\*\w).{0,30}/g) ?? []),

@@ -1,0 +1,83 @@
+import numpy as np
+import pytest
+
+from lib267.explorer import LogSlider, Menu, Slider, explorer
+from lib267.explorer.frames import Frames
+from lib267.explorer.widget import LiveExplorer
+
+TRICKS = {
+    "plain": lambda ax: ax.plot([1, 2], label="a"),
+    "autoscaled": lambda ax: ax.plot([5, 90], label="a"),
+    "recoloured": lambda ax: ax.plot([1, 2], color="red", label="a"),
+    "log": lambda ax: (ax.plot([1, 2]), ax.set(yscale="log", title="log")),
+    "ticks": lambda ax: (ax.plot([1, 2], label="a"), ax.set_xticks([0, 1], ["no", "yes"])),
+    "other ticks": lambda ax: (ax.plot([1, 2], label="a"), ax.set_xticks([0, 1], ["a", "b"])),
+    "image": lambda ax: ax.imshow([[1, 2], [3, 4]]),
+    "bars": lambda ax: ax.bar([0, 1], [1, 2], label="a"),
+    "contours": lambda ax: ax.contourf([[1, 2], [3, 4]]),
+    "own legend": lambda ax: (ax.plot([1, 2], label="a"), ax.legend()),
+    "bare": lambda ax: (ax.text(0.5, 0.5, "hello"), ax.set_axis_off()),
+}
+
+
+@explorer(alt="Tricks.", trick=Menu("trick", list(TRICKS)))
+def tricks(ax, trick):
+    TRICKS[trick](ax)
+
+
+def test_no_frame_leaves_a_trace_on_the_next():
+    reused = Frames(tricks)
+    for trick in [*TRICKS, *reversed(TRICKS)]:
+        reused.draw({"trick": trick}, {})
+        fresh = Frames(tricks)
+        fresh.draw({"trick": trick}, {}, cached=False)
+        assert np.array_equal(reused.pixels(), fresh.pixels()), trick
+
+
+def test_extra_axes_are_refused():
+    with pytest.raises(ValueError, match="cannot add axes"):
+        Frames(explorer(alt="Twin.")(lambda ax: ax.twinx())).draw({}, {})
+
+
+@pytest.fixture
+def live():
+    @explorer(alt="Dots.", uses="f", n=Slider("n", 0, 9, 3), size=LogSlider("size", 0.1, 10, 1))
+    def dots(ax, n, size, f, rng):
+        calls.append(n)
+        ax.plot(size * rng.random(n), "o")
+        return f"<b>{f(n)}</b>"
+
+    calls, engine = [], [lambda n: 6 // n, False]
+    return LiveExplorer(dots, lambda name: tuple(engine)), calls, engine
+
+
+def test_reset_draws_once_and_restores_the_sample(live):
+    widget, calls, _ = live
+    first = widget.picture.value
+    widget.buttons["New sample"].click()
+    assert widget.picture.value != first
+    widget.controls["n"].value, widget.controls["size"].value = 5, 2.5
+    calls.clear()
+    widget.buttons["Reset"].click()
+    assert (calls, widget.picture.value) == ([3], first)
+
+
+def test_an_error_shows_in_place_and_then_clears(live):
+    widget, _, _ = live
+    widget.controls["n"].value = 0
+    assert "ZeroDivisionError" in widget.error.value
+    widget.controls["n"].value = 1
+    assert widget.error.value == ""
+
+
+def test_the_learners_function_takes_over_once_it_passes(live):
+    widget, _, engine = live
+    assert "library's" in widget.caption.value
+    engine[:] = lambda n: "mine", True
+    widget.controls["n"].value = 2
+    assert "Running your" in widget.caption.value
+    assert "&lt;b&gt;mine" in widget.caption.value
+
+
+def test_a_log_slider_of_whole_numbers_stays_whole():
+    assert LogSlider("n", 1, 20, 7).stops == [1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20]
