@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -20,16 +20,38 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
+export = typer.Typer(help="Write the course out in another form.", no_args_is_help=True)
+app.add_typer(export, name="export")
+
 Chapters = Annotated[
-    list[int] | None, typer.Option("--chapter", help="Only this chapter. May be repeated.")
+    list[int] | None,
+    typer.Option("--chapter", metavar="N", help="Only this chapter. May be repeated."),
+]
+Exercises = Annotated[
+    list[str] | None,
+    typer.Option("--exercise", metavar="NAME", help="Only this exercise. May be repeated."),
+]
+CodeOnly = Annotated[bool, typer.Option("--code-only", help="Leave out the questions.")]
+CourseName = Annotated[
+    str | None,
+    typer.Option("--course", metavar="FOLDER", help="Your own course's package, not lib267's."),
 ]
 
 
-def _load(numbers: list[int] | None = None) -> tuple["Course", list["Chapter"]]:
+def _file(help_text: str) -> Any:
+    return typer.Option(metavar="CSV", help=help_text)
+
+
+def _load(name: str | None, numbers: list[int] | None = None) -> tuple["Course", list["Chapter"]]:
     from lib267.exercises import Course
 
-    course = Course.load()
+    course = Course.load(name) if name else Course.load()
     return course, [course.chapter(number) for number in numbers] if numbers else course.chapters
+
+
+def _root(name: str | None, course: "Course") -> Path:
+    """The folder that holds solutions/ and notebooks/."""
+    return course.folder.parent if name else Path()
 
 
 @app.command()
@@ -42,7 +64,7 @@ def start(
     """Open JupyterLab at the first unfinished chapter. Missing notebooks are added."""
     from lib267 import workspace
 
-    course, _ = _load()
+    course, _ = _load(None)
     folder = folder.resolve()
     if folder.name == "notebooks" and any(folder.glob("*.ipynb")):
         folder = folder.parent
@@ -60,11 +82,12 @@ def start(
 @app.command("list")
 def list_contents(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, with topics.")] = False,
+    course_name: CourseName = None,
 ) -> None:
     """List the course's exercises and explorers."""
     from lib267.authoring.catalogue import catalogue
 
-    course, chapters = _load()
+    course, chapters = _load(course_name)
     contents = catalogue(course)
     if as_json:
         typer.echo(json.dumps(contents, indent=1))
@@ -83,12 +106,14 @@ def build(
         bool, typer.Option("--check", help="Write nothing; fail if a notebook would change.")
     ] = False,
     chapter: Chapters = None,
+    course_name: CourseName = None,
 ) -> None:
     """Make the solution and learner notebooks from solutions/*.py. Edited ones are kept."""
     from lib267.authoring.build import targets
 
+    course, chapters = _load(course_name, chapter)
     behind = False
-    for target in list(targets(Path(), *_load(chapter))):
+    for target in list(targets(_root(course_name, course), course, chapters)):
         state, path = target.state, os.path.relpath(target.path)
         if state == "edited":
             typer.echo(f"{path} has been edited, so it is kept. Move it away to get a new one.")
@@ -107,21 +132,100 @@ def audit(
         bool, typer.Option("--full", help="200 seeds for solutions and 20 for mistakes, not 5.")
     ] = False,
     chapter: Chapters = None,
+    course_name: CourseName = None,
 ) -> None:
     """Test the checks: right answers pass; mistakes, mutants and cheats fail."""
     from lib267.authoring.audit import audit_chapter
 
-    course, chapters = _load(chapter)
+    course, chapters = _load(course_name, chapter)
     faults = 0
     for one in chapters:
         typer.secho(one.stem, bold=True)
-        for report in audit_chapter(Path(), course, one, *((200, 20) if full else (5, 5))):
+        seeds = (200, 20) if full else (5, 5)
+        for report in audit_chapter(_root(course_name, course), course, one, *seeds):
             typer.echo(f"  {'FAULT' if report.faults else 'ok':<6}{report.name}: {report.summary}")
             for fault in report.faults:
                 typer.echo(f"        {fault}")
             faults += len(report.faults)
     typer.echo(f"{faults} fault{'s' * (faults != 1)}")
     raise typer.Exit(faults > 0)
+
+
+@app.command()
+def grade(
+    submissions: Annotated[
+        Path,
+        typer.Argument(help="A folder of notebooks or of students' folders, or an LMS's zip."),
+    ],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the results go.")],
+    chapter: Chapters = None,
+    exercise: Exercises = None,
+    code_only: CodeOnly = False,
+    roster: Annotated[Path | None, _file("The class list, to add rows for missing work.")] = None,
+    gradebook: Annotated[Path | None, _file("The LMS's export, to fill in as import.csv.")] = None,
+    column: Annotated[
+        str | None, typer.Option(metavar="TITLE", help="The assignment's column in the gradebook.")
+    ] = None,
+    adjustments: Annotated[
+        Path | None, _file("Your corrections: student, exercise, points, comment.")
+    ] = None,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Notebooks at once. Default: one a core.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.")
+    ] = None,
+    sandbox: Annotated[
+        bool, typer.Option(help="Isolate submissions. Without it they run with your own rights.")
+    ] = True,
+    time_factor: Annotated[
+        float, typer.Option(min=0.01, metavar="X", help="Multiply the time limits by X.")
+    ] = 1.0,
+    course_name: CourseName = None,
+) -> None:
+    """Grade a class. Run it again to resume, or to regrade only what changed."""
+    from lib267.classroom.assignment import Selection
+    from lib267.classroom.grading import Options, grade_class
+
+    options = Options(
+        submissions,
+        out,
+        _load(course_name)[0],
+        Selection(chapter or (), exercise or (), code_only),
+        roster=roster,
+        gradebook=gradebook,
+        column=column,
+        adjustments=adjustments,
+        jobs=jobs,
+        scheduler=scheduler,
+        isolated=sandbox,
+        time_factor=time_factor,
+    )
+    for line in grade_class(options).lines():
+        typer.echo(line)
+    typer.echo(f"See {out / 'grades.csv'} and {out / 'class.html'}")
+
+
+@export.command()
+def gradescope(
+    out: Annotated[Path, typer.Option(metavar="ZIP", help="The file to write.")] = Path(
+        "autograder.zip"
+    ),
+    chapter: Chapters = None,
+    exercise: Exercises = None,
+    code_only: CodeOnly = False,
+    course_name: CourseName = None,
+) -> None:
+    """Write an autograder to upload to Gradescope."""
+    from lib267.classroom.assignment import Selection
+    from lib267.classroom.gradescope import autograder_zip
+    from lib267.files import write_atomically
+
+    if out.suffix.lower() != ".zip":
+        raise UserError("--out must name a .zip file.")
+    selection = Selection(chapter or (), exercise or (), code_only)
+    write_atomically(out, autograder_zip(_load(course_name)[0], selection))
+    typer.echo(f"Wrote {out}")
 
 
 def main() -> None:

@@ -1,0 +1,1 @@
+"""For instructors: grade a class, in isolation, and report on it."""

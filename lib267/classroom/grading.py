@@ -1,0 +1,219 @@
+"""`lib267 grade`: from what an instructor has to everything that they need."""
+
+import hashlib
+import os
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from rich.progress import MofNCompleteColumn, Progress
+
+from lib267.classroom import adjustments as adjusting
+from lib267.classroom import job
+from lib267.classroom.assignment import Assignment, Selection
+from lib267.classroom.gradebook import Gradebook
+from lib267.classroom.marks import Mark, enrol
+from lib267.classroom.reports import Reports
+from lib267.classroom.roster import read_roster
+from lib267.classroom.store import Store
+from lib267.classroom.submissions import File, Spool, Submission, assigned_chapters, collect
+from lib267.classroom.workers import run_jobs
+from lib267.errors import UserError
+from lib267.exercises import Course
+from lib267.exercises.course import BUILT_IN
+
+IMPORT_FILE = "import.csv"
+
+
+@dataclass(frozen=True)
+class Options:
+    submissions: Path
+    out: Path
+    course: Course
+    selection: Selection = field(default_factory=Selection)
+    roster: Path | None = None
+    gradebook: Path | None = None
+    column: str | None = None
+    adjustments: Path | None = None
+    jobs: int | None = None
+    scheduler: str | None = None
+    isolated: bool = True
+    time_factor: float = 1.0
+
+
+@dataclass(frozen=True)
+class Summary:
+    assignment: Assignment
+    marks: list[Mark]
+    #: How many notebooks had to be run.
+    ran: int
+    notices: list[str]
+
+    def lines(self) -> Iterator[str]:
+        counts = Counter(mark.status for mark in self.marks)
+        statuses = ", ".join(f"{count} {status}" for status, count in counts.most_common())
+        yield f"{self.assignment.title}: {statuses}. Notebooks run this time: {self.ran}."
+        troubled = [mark for mark in self.marks if mark.status in ("unreadable", "ambiguous")]
+        lines = [f"{m.student} ({m.status}): {' '.join(m.notes)}" for m in troubled[:20]]
+        for line in lines + self.notices:  # a file's name must not steer the terminal
+            yield "".join(c if c.isprintable() else "?" for c in line)
+
+
+def grade_class(options: Options) -> Summary:
+    with tempfile.TemporaryDirectory(prefix="lib267-") as folder:
+        return _Class(options, Spool(Path(folder))).grade()
+
+
+class _Class:
+    def __init__(self, options: Options, spool: Spool) -> None:
+        self.options, self.spool = options, spool
+        source, self.out = options.submissions.resolve(), options.out.resolve()
+        if source == self.out or source.is_relative_to(self.out / "feedback"):
+            raise UserError("--out must be a folder apart from the submissions.")
+        self.store = Store(self.out)
+        tables = [path.resolve() for path in (options.gradebook, options.roster) if path]
+        self.rosters = list(map(read_roster, tables))
+        self.gradebook = Gradebook(self.rosters[0], options.column) if options.gradebook else None
+        adjustments = self._adjustments_file()
+        self.own_paths = {self.out, *tables, *filter(None, [adjustments])}
+        if self.own_paths & {self.out / IMPORT_FILE, self.out / "grades.csv"}:
+            raise UserError(f"{IMPORT_FILE} and grades.csv are outputs. Pass a copy instead.")
+
+        submissions, ignored = collect(source, options.course, spool, self.own_paths)
+        if not submissions:
+            raise UserError(f"There are no submissions in {options.submissions}.")
+        self.notices = [f"Ignored, as nobody's work: {', '.join(ignored[:10])}."] * bool(ignored)
+        common, rare = assigned_chapters(submissions)
+        self.assignment = options.selection.resolve(options.course, common)
+        if rare and not options.selection.is_explicit:
+            stems = ", ".join(chapter.stem for chapter in rare)
+            self.notices.append(f"Left out, as few handed it in: {stems}. Use --chapter to choose.")
+        self.marks = enrol(submissions, self.rosters)
+        self.adjustments: dict[Mark, list[adjusting.Adjustment]] = {}
+        if adjustments:
+            points_of = {exercise.name: exercise.points for _, exercise in options.course}
+            self.adjustments = adjusting.read_adjustments(adjustments, self.marks, points_of)
+        self.setup = self._setup(source)
+        self.versions = job.versions()
+
+    def _adjustments_file(self) -> Path | None:
+        """The one given, else the one given last time, else the one in the output folder."""
+        if self.options.adjustments:
+            self.store.state["adjustments"] = str(self.options.adjustments.resolve())
+        if remembered := self.store.state.get("adjustments"):
+            if not Path(remembered).is_file():
+                raise UserError(f"{remembered} is missing. Give its place with --adjustments.")
+            return Path(remembered)
+        default = self.out / "adjustments.csv"
+        return default if default.exists() else None
+
+    def _setup(self, source: Path) -> job.Setup:
+        options, course = self.options, self.options.course
+        private = course.package != BUILT_IN
+        hidden = {source, *self.own_paths, *[course.folder.resolve()] * private}
+        return job.Setup(
+            str(course.folder) if private else BUILT_IN,
+            {c.stem: job.fingerprint(course, c) for c in self.assignment.chapters},
+            self.store.state["salt"],
+            options.time_factor,
+            options.isolated,
+            sorted(map(str, hidden)),
+            job.files_of(course.folder) if private and options.scheduler else {},
+        )
+
+    def _key(self, submission: Submission, notebook: File) -> str:
+        assert notebook.chapter
+        setup = self.setup
+        parts = [notebook.digest, submission.helpers(notebook), setup.checks[notebook.chapter.stem]]
+        parts += [repr((setup.salt, setup.time_factor, setup.isolated, self.versions))]
+        return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
+
+    def grade(self) -> Summary:
+        self.store.save()
+        wanted = {
+            self._key(mark.submission, notebook): (mark.submission, notebook)
+            for mark in self.marks
+            if mark.submission
+            for chapter in self.assignment.chapters
+            for notebook in mark.submission.choose(chapter).notebooks
+        }
+        todo = [key for key in wanted if self.store.get(key) is None]
+        if todo:
+            self._run(todo, wanted)
+        reports = Reports(self.out, self.store, self.assignment.title, self.assignment.exercises)
+        for mark in self.marks:
+            self._mark(mark, reports)
+        if self.gradebook:
+            self._fill(self.gradebook, reports)
+        reports.finish(self.marks, self.notices)
+        kept = [f"An edited file was in the way, and is kept as {path}." for path in reports.kept]
+        return Summary(self.assignment, self.marks, len(todo), self.notices + kept)
+
+    def _run(self, todo: Sequence[str], wanted: dict[str, tuple[Submission, File]]) -> None:
+        def jobs() -> Iterator[tuple[str, tuple[Any, ...]]]:
+            for key in todo:
+                submission, notebook = wanted[key]
+                assert notebook.chapter
+                helpers = {n: self.spool.get(d) for n, d in submission.helpers(notebook).items()}
+                cells = self.spool.get(notebook.digest)
+                yield key, (self.setup, notebook.chapter.stem, cells, helpers)
+
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        count = min(self.options.jobs or cores or 1, len(todo))
+        with Progress(*Progress.get_default_columns(), MofNCompleteColumn()) as progress:
+            results = run_jobs(jobs(), count, self.options.scheduler)
+            for key, result in progress.track(results, len(todo), description="Grading"):
+                self.store.put(key, result)
+
+    def _mark(self, mark: Mark, reports: Reports) -> None:
+        results: dict[str, Any] = {}
+        remarks: list[str] = []
+        statuses = {mark.status}
+        for chapter in self.assignment.chapters:
+            if not mark.submission:
+                break
+            choice = mark.submission.choose(chapter)
+            names = [name for name in chapter.exercises if name in self.assignment.exercises]
+            keys = [self._key(mark.submission, notebook) for notebook in choice.notebooks]
+            grades = list(map(self.store.get, keys))
+            points = [[grade["exercises"][name]["score"] for name in names] for grade in grades]
+            if any(other != points[0] for other in points):
+                scored = zip(choice.notebooks, points, strict=True)
+                files = ", ".join(f"{file.path} scores {sum(p)}" for file, p in scored)
+                choice.status = "ambiguous"
+                choice.notes.append(f"Nothing tells which attempt is the latest: {files}.")
+            elif grades:
+                results |= {name: grades[0]["exercises"][name] for name in names}
+                remarks += grades[0]["remarks"]
+                mark.keys.append(keys[0])
+                choice.notes += [f"{len(grades)} attempts, with equal scores."] * (len(grades) > 1)
+            if choice.status in ("graded", "missing"):
+                mark.points |= {n: results[n]["score"] if grades else 0 for n in names}
+            statuses.add(choice.status)
+            mark.notes += [note for note in choice.notes if note not in mark.notes]
+            mark.late |= any(file.origin.late for file in choice.notebooks or mark.submission.files)
+        mark.status = next(
+            s for s in ("ambiguous", "unreadable", "graded", "missing") if s in statuses
+        )
+        if self.gradebook:
+            mark.late |= any(
+                map(self.gradebook.is_late, self.gradebook.maxima.keys() & mark.people)
+            )
+        own = self.adjustments.get(mark, [])
+        adjusting.apply(mark, own, self.assignment.exercises)
+        if mark.submission or own:
+            reports.student_page(mark, results, remarks, own)
+
+    def _fill(self, gradebook: Gradebook, reports: Reports) -> None:
+        scored = [
+            m for m in self.marks if m.score is not None and (m.status != "missing" or m.score > 0)
+        ]
+        scores = {p: m.score or 0 for m in scored for p in m.people if p in gradebook.maxima}
+        reports.write(IMPORT_FILE, gradebook.filled(scores, reports.max_score))
+        for maximum in set(gradebook.maxima.values()) - {None, 0, reports.max_score}:
+            self.notices.append(f"{IMPORT_FILE} is scaled to the gradebook's {maximum:g} points.")
+        if left := len(scored) - len(scores):
+            self.notices.append(f"{left} graded, but not found in the gradebook: see their notes.")

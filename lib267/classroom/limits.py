@@ -1,0 +1,18 @@
+"""What one submission may use. Each is well above what real work needs."""
+
+MB = 2**20
+
+MEMORY_BYTES = 2048 * MB
+DISK_BYTES = 64 * MB
+FILES = 2_000
+OPEN_FILES = 128
+PROCESSES = 32
+#: What an answer may send back for one exercise.
+MESSAGE_BYTES = 128 * MB
+
+#: One student's archive, unpacked, with the archives inside it.
+ARCHIVE_BYTES = 1024 * MB
+ARCHIVE_FILES = 20_000
+ARCHIVE_DEPTH = 3
+#: The Python files that come with a notebook.
+HELPER_BYTES = 1 * MB

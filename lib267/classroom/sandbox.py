@@ -1,0 +1,153 @@
+"""The judge's end of the warm process, and of each confined shell that it forks."""
+
+import contextlib
+import json
+import os
+import pickle
+import select
+import signal
+import socket
+import struct
+import subprocess
+import sys
+import tempfile
+import time
+import weakref
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from lib267.classroom import limits
+from lib267.errors import UserError
+from lib267.grading.process import TICK
+
+ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# These only choose numerical kernels, which must be the judge's.
+PASSED_ON = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "LD_LIBRARY_PATH")
+REMEDY = (
+    "Isolation needs Linux 5.14 or later with user namespaces (on Ubuntu: sudo sysctl "
+    "kernel.apparmor_restrict_unprivileged_userns=0), and Python's files readable by all. "
+    "Or pass --no-sandbox to run the submissions with your own rights, on a machine that you "
+    "can throw away."
+)
+
+
+class Sandbox:
+    """Launches one confined shell at a time."""
+
+    def __init__(self, hidden: Sequence[str], modules: Sequence[str]) -> None:
+        if sys.platform != "linux":
+            raise UserError(f"Submissions cannot be isolated on this system. {REMEDY}")
+        folder = tempfile.TemporaryDirectory(prefix="lib267-")
+        root, self._log = Path(folder.name, "root"), Path(folder.name, "log")
+        root.mkdir()
+        fonts = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "matplotlib")
+        environment = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
+        environment |= ONE_THREAD | {
+            "PATH": "/usr/bin:/bin",
+            "LANG": "C.UTF-8",
+            "LOKY_MAX_CPU_COUNT": "1",
+        }
+        environment |= {"HOME": folder.name, "MPLBACKEND": "agg", "MPLCONFIGDIR": str(fonts)}
+        environment["PYTHONPATH"] = os.pathsep.join(p for p in sys.path if p.endswith("-packages"))
+        self._control, theirs = socket.socketpair()
+        settings = json.dumps([str(root), hidden, modules])
+        with theirs, self._log.open("wb") as log:
+            warm = subprocess.Popen(
+                [
+                    sys.executable,
+                    "-P",
+                    "-m",
+                    "lib267.classroom.warm",
+                    str(theirs.fileno()),
+                    settings,
+                ],
+                env=environment,
+                cwd=folder.name,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,
+            )
+        self.close = weakref.finalize(self, _shut_down, self._control, warm, folder)
+
+    def launch(self, files: Mapping[str, bytes]) -> "Confined":
+        ours, theirs = socket.socketpair()
+        # The kernel then tells us the child's process id as we see it.
+        ours.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
+        with theirs, contextlib.suppress(OSError):
+            socket.send_fds(self._control, [b"!"], [theirs.fileno()])
+        ready, credentials, _, _ = ours.recvmsg(1, socket.CMSG_SPACE(12))
+        if not ready:
+            ours.close()
+            reason = (self._log.read_text(errors="replace").splitlines() or ["it stopped"])[-1]
+            raise UserError(f"Submissions cannot be isolated here ({reason}). {REMEDY}")
+        return Confined(ours, struct.unpack("3i", credentials[0][2])[0], files)
+
+
+def _shut_down(control: socket.socket, warm: subprocess.Popen[bytes], folder: Any) -> None:
+    control.close()
+    warm.kill()
+    warm.wait()
+    folder.cleanup()
+
+
+class Confined:
+    def __init__(self, channel: socket.socket, pid: int, files: Mapping[str, bytes]) -> None:
+        self.pid, self._channel = pid, channel
+        self._partial = bytearray()
+        self._weighed_at = time.monotonic()
+        channel.settimeout(60)
+        self._put(dict(files))
+
+    def _put(self, message: Any) -> None:
+        try:
+            self._channel.sendall(pickle.dumps(message))
+        except OSError:
+            self._signal(signal.SIGKILL)
+
+    def send(self, command: str, *args: Any) -> None:
+        self._put((command, *args))
+
+    def receive(self) -> list[dict[str, Any]]:
+        if self._too_heavy():
+            return [{"event": "died"}]
+        if not select.select([self._channel], [], [], 0.05)[0]:
+            return []
+        try:
+            data = self._channel.recv(2**20)
+        except OSError:
+            data = b""
+        self._partial += data
+        if not data or len(self._partial) > limits.MESSAGE_BYTES:
+            return [{"event": "died"}]
+        if b"\n" not in data:
+            return []
+        *lines, self._partial = self._partial.split(b"\n")
+        return list(map(json.loads, lines))
+
+    def _too_heavy(self) -> bool:
+        """The kernel limits each process's memory. This limits a whole family's."""
+        if time.monotonic() - self._weighed_at < TICK:
+            return False
+        self._weighed_at, total = time.monotonic(), 0
+        with contextlib.suppress(psutil.Error):
+            for child in psutil.Process(self.pid).children(recursive=True):
+                with contextlib.suppress(psutil.Error):
+                    total += child.memory_info().rss
+        return total > limits.MEMORY_BYTES
+
+    def _signal(self, number: int) -> None:
+        # The id cannot have been reused: the child is not reaped until the next launch.
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(self.pid, number)
+
+    def interrupt(self) -> None:
+        self._signal(signal.SIGINT)
+
+    def close(self) -> None:
+        self._signal(signal.SIGKILL)
+        self._channel.close()

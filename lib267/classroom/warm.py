@@ -1,0 +1,97 @@
+"""The warm process: it loads the libraries once, and forks a confined shell for each notebook.
+
+It starts with an empty environment and never sees a private course, a verdict or a submission.
+"""
+
+import builtins
+import contextlib
+import gc
+import importlib
+import json
+import os
+import pickle
+import signal
+import socket
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from lib267.classroom.jail import SCRATCH, Jail
+from lib267.exercises.running import refuse_input
+from lib267.grading.probe import Probe
+
+
+def _warm_shell(modules: list[str]) -> Any:
+    import matplotlib.pyplot as plt
+    from IPython.core.interactiveshell import InteractiveShell
+    from traitlets.config import Config
+
+    for module in modules:
+        with contextlib.suppress(ImportError):
+            importlib.import_module(module)
+    shell: Any = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
+    shell.system = shell.system_raw  # the other kind needs a terminal
+    # Fill the caches that every notebook would otherwise fill for itself.
+    shell.run_cell("pass")
+    plt.plot([0, 1], label="line")
+    plt.legend()
+    plt.close("all")
+    return shell
+
+
+def _serve(shell: Any, channel: socket.socket) -> None:
+    """In the confined child: obey the judge's commands."""
+
+    def report(event: dict[str, Any], dumps: Any = json.dumps) -> None:
+        channel.sendall(dumps(event).encode() + b"\n")
+
+    os.environ.update(HOME=SCRATCH, TMPDIR=SCRATCH, MPLCONFIGDIR=SCRATCH)
+    tempfile.tempdir = None
+    sys.path.append(SCRATCH)
+    builtins.input = refuse_input
+    commands = channel.makefile("rb")
+    for name, content in pickle.load(commands).items():
+        Path(name).write_bytes(content)
+    probe = Probe(shell, report)
+    while True:
+        with contextlib.suppress(KeyboardInterrupt):
+            command, *args = pickle.load(commands)
+            if command == "cell":
+                shell.run_cell(args[0])
+            else:
+                probe.obey(command, *args)
+        report({"event": "done"})
+
+
+def main(control: socket.socket, root: str, hidden: list[str], modules: list[str]) -> None:
+    shell = _warm_shell(modules)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    jail = Jail(Path(root), list(map(Path, hidden)))
+    gc.freeze()  # so that a child's collector does not copy the shared pages
+    child = 0
+    while descriptors := socket.recv_fds(control, 1, 1)[1]:
+        if child:
+            os.waitpid(child, 0)  # the last submission is wholly gone before the next begins
+        child = jail.fork()
+        if not child:
+            try:
+                channel = socket.socket(fileno=descriptors[0])
+                jail.confine(keep_open=channel.fileno())
+                for package in ("lib267", "numpy", "json"):  # or later imports would fail
+                    Path(str(sys.modules[package].__file__)).read_bytes()
+                channel.sendall(b"!")
+                _serve(shell, channel)
+            except OSError as error:
+                print(error, file=sys.stderr)
+            finally:
+                os._exit(1)
+        os.close(descriptors[0])
+
+
+if __name__ == "__main__":
+    try:
+        main(socket.socket(fileno=int(sys.argv[1])), *json.loads(sys.argv[2]))
+    except OSError as error:
+        print(error, file=sys.stderr)
+    os._exit(0)

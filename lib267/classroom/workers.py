@@ -1,0 +1,64 @@
+"""Run jobs in this process, on this machine's cores, or on a Dask cluster."""
+
+import multiprocessing
+import os
+import threading
+from collections.abc import Iterable, Iterator
+from concurrent import futures
+from contextlib import ExitStack
+from typing import Any
+from unittest import mock
+
+from lib267.classroom.job import grade_notebook
+from lib267.classroom.sandbox import ONE_THREAD
+from lib267.errors import UserError
+
+#: Jobs handed out ahead, per worker: enough to keep each busy, and few enough for flat memory.
+AHEAD = 4
+
+
+def _end_with_parent() -> None:
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _cluster(address: str, stack: ExitStack) -> tuple[futures.Executor, int]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise UserError('--scheduler needs Dask: pip install ".[dask]"') from None
+    client = stack.enter_context(Client(address, set_as_default=False))
+    return client.get_executor(pure=False), max(sum(client.nthreads().values()), 1)
+
+
+def run_jobs(
+    jobs: Iterable[tuple[str, tuple[Any, ...]]], count: int, scheduler: str | None
+) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each job's key and result, as they finish."""
+    if count == 1 and not scheduler:
+        yield from ((key, grade_notebook(*args)) for key, args in jobs)
+        return
+    with ExitStack() as stack:
+        if scheduler:
+            executor, count = _cluster(scheduler, stack)
+        else:
+            stack.enter_context(mock.patch.dict(os.environ, ONE_THREAD))
+            context = multiprocessing.get_context("spawn")
+            executor = futures.ProcessPoolExecutor(count, context, _end_with_parent)
+        stack.callback(executor.shutdown, wait=False)
+        waiting, running = iter(jobs), dict[futures.Future[Any], str]()
+        stack.callback(lambda: [future.cancel() for future in running])
+        while True:
+            while len(running) < AHEAD * count and (job := next(waiting, None)):
+                running[executor.submit(grade_notebook, *job[1])] = job[0]
+            if not running:
+                return
+            for future in futures.wait(running, return_when=futures.FIRST_COMPLETED).done:
+                try:
+                    yield running.pop(future), future.result()
+                except futures.BrokenExecutor:
+                    raise UserError("A worker was killed. Run the same command to go on.") from None
