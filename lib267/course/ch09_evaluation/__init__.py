@@ -1,0 +1,1 @@
+"""Chapter 9: generalisation and evaluation."""

@@ -1,0 +1,267 @@
+"""Chapter 9's exercises on the t interval and the paired t-test."""
+
+from collections.abc import Callable
+
+import numpy as np
+import scipy
+
+from lib267 import evaluation
+from lib267.arguments import Array
+from lib267.exercises import Cases, Code, Mistake, Rng
+
+FIVE_ERRORS = np.arange(1.0, 6.0)
+
+
+def interval_cases(rng: Rng) -> Cases:
+    yield FIVE_ERRORS, 0.05
+    for m, delta in [(2, 0.2), (8, 0.1), (13, 0.01), (60, 0.05)]:
+        yield rng.exponential(3, m).round(2), delta
+
+
+def _t(errors: Array, delta: float, lost: int = 1) -> float:
+    return scipy.special.stdtrit(len(errors) - lost, 1 - delta / 2)
+
+
+def _se(errors: Array) -> float:
+    return evaluation.standard_error(errors)
+
+
+def _around(half_width: Callable[[Array, float], float]) -> Callable[..., Array]:
+    return lambda errors, delta: errors.mean() + half_width(errors, delta) * np.array([-1, 1])
+
+
+def paired_cases(rng: Rng) -> Cases:
+    yield np.array([3.0, 5.0, 9.0]), np.array([2.0, 3.0, 6.0])
+    for m, gain in [(5, 0.5), (12, -0.6), (40, 0.2)]:
+        baseline = rng.uniform(5, 12, m)
+        yield baseline.round(2), (baseline - rng.normal(gain, 1, m)).round(2)
+
+
+def _paired(
+    t_of: Callable[[Array, Array], float] = lambda a, b: np.mean(a - b) / _se(a - b),
+    p_of: Callable[[float, int], float] = lambda t, m: scipy.special.stdtr(m - 1, -t),
+) -> Callable[[Array, Array], tuple[float, float]]:
+    """The paired test, with its statistic or its p-value replaced."""
+    return lambda a, b: (t_of(a, b), p_of(t_of(a, b), len(a)))
+
+
+def _unpaired_t(baseline: Array, new: Array) -> float:
+    return np.mean(baseline - new) / np.hypot(_se(baseline), _se(new))
+
+
+def hidden_improvement(baseline: Array) -> Array:
+    return baseline - _se(baseline) * np.linspace(0.9, 1, len(baseline))
+
+
+def baseline_cases(rng: Rng) -> Cases:
+    yield (FIVE_ERRORS + 10,)
+    for m, scale in [(6, 0.01), (12, 100), (200, 1)]:
+        yield (scale * rng.uniform(5, 10, m).round(2),)
+
+
+def verify_improvement(new: Array, baseline: Array) -> str | None:
+    try:
+        t, p = evaluation.paired_t_test(baseline, new)
+    except ValueError:
+        return "constant_gain"
+    if t <= 0:
+        return "no_better"
+    if evaluation.t_interval(new)[1] < evaluation.t_interval(baseline)[0]:
+        return "intervals_disjoint"
+    return "uneven_gain" if p > 0.01 else None
+
+
+STILL_HIDDEN = [
+    "np.std(baseline, ddof=1) -> np.std(baseline)",
+    "ddof=1 -> ddof=0",
+    "ddof=1 -> ddof=2",
+    "np.sqrt(m) -> m",
+    "standard_error * np.linspace(0.9, 1, m) -> standard_error / np.linspace(0.9, 1, m)",
+    "np.linspace(0.9, 1, m) -> np.linspace(1, 0.9, m)",
+    "np.linspace(0.9, 1, m) -> np.linspace(1.8, 1, m)",
+    "np.linspace(0.9, 1, m) -> np.linspace(0.9, 2, m)",
+]
+
+EXERCISES = [
+    Code(
+        "t_interval",
+        evaluation.t_interval,
+        interval_cases,
+        topics="9.5",
+        forbid="ttest_1samp",
+        hints=[
+            "You need three numbers: the mean, the standard error S/√m, and a quantile of t.",
+            "S is `np.std(errors, ddof=1)`. The quantile leaves δ/2 above it, and has m - 1 "
+            "degrees of freedom.",
+            "The half-width is `stats.t.ppf(1 - delta / 2, m - 1) * S / np.sqrt(m)`.",
+        ],
+        mistakes=[
+            Mistake(
+                "gaussian_quantile",
+                _around(lambda e, delta: scipy.special.ndtri(1 - delta / 2) * _se(e)),
+                "You use the Gaussian quantile z, which treats S as if it were the true σ. The "
+                "interval is too narrow.",
+                "M9.5",
+            ),
+            Mistake(
+                "fixed_quantile",
+                _around(lambda e, delta: 1.96 * _se(e)),
+                "1.96 is the Gaussian quantile for δ = 0.05. Ours depends on both `delta` and m.",
+            ),
+            Mistake(
+                "divides_by_m",
+                _around(lambda e, delta: _t(e, delta) * e.std() / np.sqrt(len(e))),
+                "Your S² divides by m, as numpy does by default. The t interval needs m - 1.",
+            ),
+            Mistake(
+                "negative_variance",
+                _around(lambda e, delta: np.sqrt(e.var() * len(e) / (1 - len(e)))),
+                "You get `nan`. Is S² negative, as when it divides by 1 - m? If not, check the "
+                "order of the arguments of `stats.t.ppf`.",
+                "M9.6",
+            ),
+            Mistake(
+                "one_tail",
+                _around(lambda e, delta: _t(e, 2 * delta) * _se(e)),
+                "You leave δ in each tail, so the interval misses twice as often as it should.",
+            ),
+            Mistake(
+                "m_degrees_of_freedom",
+                _around(lambda e, delta: _t(e, delta, lost=0) * _se(e)),
+                "You use m degrees of freedom. Estimating the mean has used one of them up.",
+            ),
+            Mistake(
+                "spread_of_one_error",
+                _around(lambda e, delta: _t(e, delta) * e.std(ddof=1)),
+                "S is the spread of a single error. The mean of m errors varies less than that.",
+            ),
+            Mistake(
+                "delta_as_confidence",
+                _around(lambda e, delta: _t(e, 1 - delta) * _se(e)),
+                "Your interval covers with probability δ. That should be its chance of missing.",
+            ),
+            Mistake(
+                "no_root_of_m",
+                _around(lambda e, delta: _t(e, delta) * e.std(ddof=1) / len(e)),
+                "You divide S by m. It is the variance of a mean that falls like 1/m, not its sd.",
+            ),
+            Mistake(
+                "variance_for_sd",
+                _around(lambda e, delta: _t(e, delta) * _se(e) * e.std(ddof=1)),
+                "You use S² where S belongs, so the width is not in the units of the errors.",
+            ),
+            Mistake(
+                "ends_swapped",
+                _around(lambda e, delta: -_t(e, delta) * _se(e)),
+                "Your low end is above your high end. Mind that the δ/2 quantile is negative.",
+            ),
+        ],
+    ),
+    Code(
+        "paired_t_test",
+        evaluation.paired_t_test,
+        paired_cases,
+        topics="9.9",
+        forbid="ttest_rel ttest_1samp",
+        hints=[
+            "Subtract first. From then on there is only one list of numbers, the differences.",
+            "t is their mean divided by their standard error, with `ddof=1`.",
+            "p is the area above t, `stats.t.sf(t, m - 1)`.",
+        ],
+        mistakes=[
+            Mistake(
+                "ignores_pairing",
+                _paired(t_of=_unpaired_t),
+                "You combine the spreads of the two models' errors, as if they came from different "
+                "points. The test needs the spread of the differences.",
+                "M9.7",
+            ),
+            Mistake(
+                "subtracts_backwards",
+                lambda baseline, new: evaluation.paired_t_test(new, baseline),
+                "Your differences have the wrong sign: t should be positive when the new model's "
+                "errors are the lower.",
+            ),
+            Mistake(
+                "divides_by_m",
+                _paired(t_of=lambda a, b: np.mean(a - b) / np.std(a - b) * np.sqrt(len(a))),
+                "Your variance divides by m, as numpy does by default. The t-test needs m - 1.",
+            ),
+            Mistake(
+                "spread_of_one_difference",
+                _paired(t_of=lambda a, b: np.mean(a - b) / np.std(a - b, ddof=1)),
+                "You divide by the spread of a single difference. Their mean varies less than that.",
+            ),
+            Mistake(
+                "lower_tail",
+                _paired(p_of=lambda t, m: scipy.special.stdtr(m - 1, t)),
+                "t is right, but your p is the area below it. A large t should give a small p.",
+            ),
+            Mistake(
+                "direction_from_data",
+                _paired(p_of=lambda t, m: scipy.special.stdtr(m - 1, -abs(t))),
+                "Taking the size of t tests for whichever model won, which doubles the false "
+                "alarms. When the new model does worse, p should exceed ½.",
+                "M9.10",
+            ),
+            Mistake(
+                "two_sided",
+                _paired(p_of=lambda t, m: 2 * scipy.special.stdtr(m - 1, -abs(t))),
+                "t is right, but your p is two-sided. Here only a large positive t is extreme.",
+            ),
+            Mistake(
+                "m_degrees_of_freedom",
+                _paired(p_of=lambda t, m: scipy.special.stdtr(m, -t)),
+                "t is right, but you use m degrees of freedom. The mean has used one of them up.",
+            ),
+            Mistake(
+                "gaussian_tail",
+                _paired(p_of=lambda t, m: scipy.special.ndtr(-t)),
+                "t is right, but you look it up in a Gaussian, whose tails are too light.",
+                "M9.5",
+            ),
+        ],
+    ),
+    Code(
+        "hidden_improvement",
+        hidden_improvement,
+        baseline_cases,
+        verify=verify_improvement,
+        equivalent=dict.fromkeys(
+            STILL_HIDDEN, "another small, steady gain is a counterexample too"
+        ),
+        topics="9.6 9.9",
+        hints=[
+            "The intervals overlap if the gain is small beside the baseline's standard error. The "
+            "paired test only asks whether the gain is steady.",
+            "Subtract about one standard error of `baseline` from every error, but not exactly "
+            "the same amount: `np.linspace(0.9, 1, m)` varies just a little.",
+        ],
+        mistakes=[
+            Mistake(
+                "constant_gain",
+                lambda baseline: baseline - _se(baseline),
+                "Every difference is the same, so their spread is 0 and t is undefined. Let the "
+                "gain vary a little from point to point.",
+            ),
+            Mistake(
+                "no_better",
+                lambda baseline: 1.01 * baseline,
+                "On average your new errors are no lower than the baseline's, so p is at least ½.",
+            ),
+            Mistake(
+                "intervals_disjoint",
+                lambda baseline: baseline / 2,
+                "Your gain is so large that the intervals do not overlap. Size it by the width "
+                "of the baseline's interval: the paired test does not need a large gain.",
+                "M9.7",
+            ),
+            Mistake(
+                "uneven_gain",
+                lambda baseline: baseline - _se(baseline) * (np.arange(len(baseline)) == 0),
+                "The intervals overlap, but the paired p is above 0.01. Your gain varies too much "
+                "from point to point, compared with its mean.",
+            ),
+        ],
+    ),
+]
