@@ -50,6 +50,7 @@ def lasso(X: Array, y: Array, lam: float, intercept: bool = True) -> Array:
     """The w that minimises ½‖Xw - y‖² + (λ/2)·Σ|w_j|. With an intercept, w[0] is unpenalised.
 
     Where redundant columns make several w equally good, this gives one that uses no redundant set.
+    It works on XᵀX, so it loses accuracy if λ is tiny and the columns agree to many digits.
     """
     if intercept and (X[:, 0] != 1).any():
         raise ValueError("X must start with a column of ones, or pass intercept=False")
