@@ -1,0 +1,291 @@
+"""Chapter 10's questions."""
+
+from lib267.exercises import Choice, Mistake, Number, Right, Wrong
+
+EXERCISES = [
+    Choice(
+        "when_prior_factorises",
+        "We wrote the prior as a product, $p(w_1)\\,p(w_2) \\cdots p(w_d)$. For a prior of any "
+        "shape, which assumption about the slopes allows that?",
+        [
+            Wrong(
+                "uncorrelated",
+                "They are uncorrelated.",
+                "Take w₁ uniform on {-1, 0, 1} and w₂ = w₁². Their covariance is 0, yet one fixes "
+                "the other. Zero correlation is enough only for jointly Gaussian weights.",
+                "M10.3",
+            ),
+            Wrong(
+                "identical",
+                "They all have the same distribution.",
+                "Two weights that are always equal have the same distribution, and their joint "
+                "distribution is no product.",
+            ),
+            Right(
+                "They are independent.",
+                "That is what independence means. It is a belief about the weights before the "
+                "data; the features may be as correlated as they like.",
+            ),
+            Wrong(
+                "zero_mean",
+                "They all have mean zero.",
+                "The means say where the prior is centred, not how the weights relate to each other.",
+            ),
+        ],
+        topics="10.2",
+        hints=["When is a joint density the product of its marginals?"],
+    ),
+    Number(
+        "toy_map_slope",
+        "Take the points $x = (1, 2, 3)$, $y = (1, 4, 2)$ and the model $y = wx$, with no "
+        "intercept. The noise variance is $\\sigma^2 = 2$, and the prior on $w$ is "
+        "$\\mathcal N(0, 2)$. Write down $J(w)$ and minimise it. What is the MAP slope?",
+        1.0,
+        "λ = σ²/τ² = 1, and J′(w) = 14w - 15 + λw vanishes at 15/(14 + 1). The MLE is 15/14.",
+        topics="10.1 10.2",
+        hints=["First find λ from the two variances.", "J′(w) = wΣx² - Σxy + λw."],
+        mistakes=[
+            Mistake("mle", 15 / 14, "That is the MLE. The prior pulls the slope towards 0."),
+            Mistake(
+                "penalty_twice",
+                15 / 16,
+                "Your penalty is twice too strong. λ is a ratio of two variances, and J is the "
+                "loss plus one penalty: the MAP objective contains it already.",
+                "M10.11",
+            ),
+            Mistake(
+                "penalty_per_point",
+                15 / 17,
+                "You count the penalty once for each point. There is only one prior.",
+                "M10.1",
+            ),
+            Mistake(
+                "penalty_halved",
+                15 / 14.5,
+                "Your penalty is half as strong as it should be. λ depends on σ² as well as on "
+                "the prior, and the loss has a ½ too.",
+            ),
+        ],
+    ),
+    Number(
+        "toy_ridge_intercept",
+        "Fit $w_0 + w_1 x$ to $x = (1, 2, 3)$, $y = (1, 4, 2)$ by ridge with $\\lambda = 1$. "
+        "What is the intercept $w_0$?",
+        5 / 3,
+        "The centred slope is 1/(2 + 1), so w₀ = 7/3 - 2/3. As the slope shrank from 1/2 to "
+        "1/3, the intercept grew from 4/3 to 5/3.",
+        topics="10.3",
+        hints=["Centre x and y, and find the slope as Σxy/(Σx² + λ).", "Then w₀ = ȳ - x̄w₁."],
+        mistakes=[
+            Mistake(
+                "no_intercept",
+                0.0,
+                "A prior centred on 0 does not remove the intercept. Only the centred problem has "
+                "none; now convert back.",
+                "M10.2",
+            ),
+            Mistake("penalised", 5 / 8, "You penalise the intercept too.", "M10.2"),
+            Mistake("gives_slope", 1 / 3, "That is the slope w₁."),
+            Mistake("mean_of_y", 7 / 3, "That is ȳ, the prediction at x̄. We want it at x = 0."),
+            Mistake("least_squares", 4 / 3, "That is the intercept with no penalty."),
+        ],
+    ),
+    Number(
+        "laplace_prior_scale",
+        "The noise variance is $\\sigma^2 = 3$. Which Laplace scale $s$ makes the MAP estimate "
+        "the lasso with $\\lambda = 4$?",
+        1.5,
+        "σ²/s must equal λ/2, so s = 2σ²/λ: twice the number that is ridge's prior variance.",
+        topics="10.4",
+        hints=["Match the factors in front of Σ|w| in the two forms of the penalty."],
+        mistakes=[
+            Mistake(
+                "ridge_variance",
+                0.75,
+                "That is σ²/λ, the Gaussian prior's variance. As a Laplace scale it would double "
+                "the penalty, because the Laplace exponent has no ½.",
+                "M10.4",
+            ),
+            Mistake("rate", 2 / 3, "That is 1/s. A stronger penalty needs a smaller scale."),
+            Mistake(
+                "no_noise", 0.5, "You leave out σ², by which we multiplied the whole objective."
+            ),
+        ],
+    ),
+    Choice(
+        "living_with_the_kink",
+        "The lasso's objective has no derivative where a slope is 0. What follows from that?",
+        [
+            Wrong(
+                "impractical",
+                "It cannot be minimised in practice, so the lasso is only of theoretical interest.",
+                "You have just minimised it with a few lines of code. The kink needs a different "
+                "step, not a harder one.",
+                "M10.5",
+            ),
+            Right(
+                "Plain descent misses the exact zeros, but thresholding finds them.",
+                "The kink is the reason for the zeros, and the threshold is how to land on them.",
+            ),
+            Wrong(
+                "local_minima",
+                "It is not convex, so descent may end in a poor local minimum.",
+                "A kink does not spoil convexity: |w| is convex, and so is a sum of convex functions.",
+            ),
+            Wrong(
+                "never_at_kink",
+                "Nothing, since the minimum is almost never exactly at a kink.",
+                "The minimum sits exactly at the kink for a whole range of λ. That is the point "
+                "of the lasso.",
+            ),
+        ],
+        topics="10.4 10.5",
+        hints=["Compare the two rows that the last cell printed."],
+    ),
+    Choice(
+        "price_of_simplicity",
+        "The true slope is not 0, and the inputs are fixed. You raise $\\lambda$. What happens to "
+        "the size of the bias, and to the variance?",
+        [
+            Wrong(
+                "simple_means_unbiased",
+                "The bias falls, and the variance rises.",
+                "A simpler model does not guard against bias. It listens less to the data: is "
+                "that steadier, or less steady?",
+                "M10.8",
+            ),
+            Wrong(
+                "both_fall",
+                "Both fall, as the model is simpler.",
+                "At λ = 0 the bias is 0 already, so it cannot fall. Steadiness has a price.",
+                "M10.8",
+            ),
+            Wrong(
+                "variance_is_noise",
+                "The bias rises, and the variance stays the same.",
+                "The noise variance stays the same, but the estimate passes on less of it.",
+            ),
+            Right(
+                "The bias rises, and the variance falls.",
+                "The estimate is pulled towards 0, whatever the data say. So it is steadier, and "
+                "further from the truth on average.",
+            ),
+        ],
+        topics="10.7 10.9",
+        hints=["The mean is ωr and the variance is r²σ²/S. What does λ do to r?"],
+    ),
+    Number(
+        "map_gain_limit",
+        "Written with averages, the MAP slope is the mean of the $x_i y_i$, divided by "
+        "$(S_n + \\lambda) / n$. With $n = 10$ and $\\lambda = 2$, how large can the factor "
+        "$1 \\big/ \\big((S_n + \\lambda) / n\\big)$ get, however unlucky the inputs?",
+        5.0,
+        "S is never negative, so the factor is at most n/λ. The MLE's factor n/S has no limit.",
+        topics="10.8",
+        hints=["Simplify the fraction. Which value of S makes it largest?"],
+        mistakes=[
+            Mistake(
+                "loses_n",
+                0.5,
+                "1/λ bounds 1/(S + λ). But the denominator here has been divided by n.",
+                "M10.7",
+            ),
+            Mistake("not_inverted", 0.2, "That is the least that the denominator can be."),
+            Mistake("n_below", 0.05, "Dividing the denominator by n makes the fraction larger."),
+        ],
+    ),
+    Choice(
+        "diagnose_the_regime",
+        "A line fitted to 100,000 points has training and validation errors that are almost equal, "
+        "and both far above the noise variance. What is most likely to help?",
+        [
+            Right(
+                "Adding richer features.",
+                "With so much data the variance is tiny, so the excess is bias: the class is poor.",
+            ),
+            Wrong(
+                "more_data",
+                "Collecting ten times more data.",
+                "More data cuts variance, and the equal errors show that there is little to cut.",
+            ),
+            Wrong(
+                "more_penalty",
+                "Raising the penalty.",
+                "A penalty buys lower variance with more bias. Which of those is the trouble here?",
+                "M10.8",
+            ),
+            Wrong(
+                "nothing",
+                "Nothing: equal errors mean that the model is right.",
+                "They mean that it is not overfitting. It can still be wrong in the same way on both.",
+            ),
+        ],
+        topics="10.10",
+        hints=["Which of the four regimes is this?"],
+    ),
+    Choice(
+        "learning_without_assumptions",
+        "An input has 3 bits, so there are 8 possible inputs. You see 7 of them, and all have the "
+        "label 1. You assume nothing: all 256 ways to label the 8 inputs are equally plausible. "
+        "How likely is the last input to have the label 1?",
+        [
+            Wrong(
+                "pattern_continues",
+                "Certain, since the data speak for themselves.",
+                "That assumes that patterns continue, which is an inductive bias. Two labellings "
+                "fit the data: what does each say?",
+                "M10.10",
+            ),
+            Wrong(
+                "rule_of_succession",
+                "$8/9$, by updating a flat prior.",
+                "That assumes that all the labels are flips of one coin, which is an inductive "
+                "bias. Count the labellings that fit the data.",
+                "M10.10",
+            ),
+            Right(
+                "$1/2$, as it was before.",
+                "Two labellings fit, and they disagree. With no assumption that links the inputs, "
+                "seven labels say nothing about the eighth.",
+            ),
+            Wrong(
+                "ignores_data",
+                "$1/256$.",
+                "That is one whole labelling's chance before the data. How many are left now?",
+            ),
+        ],
+        topics="10.12",
+        hints=["How many of the 256 labellings agree with all 7 labels that you saw?"],
+    ),
+    Choice(
+        "tuning_protocol",
+        "You have a training set, a validation set and a test set, and five candidate values of "
+        "$\\lambda$. Where do you fit the five models, and where do you compare them?",
+        [
+            Wrong(
+                "shifted_roles",
+                "Fit on the validation set; compare on the test set.",
+                "That wastes the training set, and the winner's test score is flattered by having "
+                "been picked as the best.",
+                "M10.9",
+            ),
+            Right(
+                "Fit on the training set; compare on the validation set.",
+                "Then refit the winner if you like, and use the test set once, to report on it.",
+            ),
+            Wrong(
+                "training_error",
+                "Fit on the training set; compare on the training set too.",
+                "Training error never falls as λ rises, so the weakest penalty would always win.",
+            ),
+            Wrong(
+                "selects_on_test",
+                "Fit on the training set; compare on the test set.",
+                "Once the test set has chosen the winner, it is no longer a fair test of it.",
+                "M10.9",
+            ),
+        ],
+        topics="10.11",
+        hints=["Each set has one job: fitting, choosing or reporting."],
+    ),
+]
