@@ -1,0 +1,34 @@
+"""Basis functions of one input: a row for each x, and no column of ones."""
+
+import numpy as np
+
+from lib267.arguments import NONNEGATIVE, POSITIVE, POSITIVE_COUNT, Array, checked
+from lib267.features import design_matrix
+from lib267.regression import ridge
+
+
+@checked(x="n", shifts="k", power=POSITIVE_COUNT)
+def tanh_basis(x: Array, shifts: Array, power: int = 1) -> Array:
+    """Steps: tanh(x + γ)^power for each shift γ."""
+    return np.tanh(x[:, np.newaxis] + shifts) ** power
+
+
+@checked(x="n", centres="k", length=POSITIVE)
+def radial_basis(x: Array, centres: Array, length: float) -> Array:
+    """Bumps: exp(-(x - c)² / (2 length²)) for each centre c."""
+    distances = (x[:, np.newaxis] - centres) / length
+    return np.exp(-(distances**2) / 2)
+
+
+@checked(x="n", frequencies="k")
+def fourier_basis(x: Array, frequencies: Array) -> Array:
+    """Waves: sin(2πωx) for each frequency ω in cycles per unit, then cos(2πωx) for each."""
+    angles = 2 * np.pi * np.outer(x, frequencies)
+    return np.hstack([np.sin(angles), np.cos(angles)])
+
+
+@checked(Phi="n k", y="n", lam=NONNEGATIVE, Phi_new="m k")
+def basis_predictions(Phi: Array, y: Array, lam: float, Phi_new: Array) -> Array:
+    """Fit f = wᵀφ + b by ridge regression, with b unpenalised, and predict at Phi_new."""
+    w = ridge(design_matrix(Phi), y, lam)
+    return design_matrix(Phi_new) @ w
