@@ -1,0 +1,226 @@
+"""Chapter 13's exercises on Gaussian processes."""
+
+from functools import partial
+
+import numpy as np
+import scipy
+
+from lib267 import gaussian_process
+from lib267.arguments import Array
+from lib267.course.cases import TOY_X, TOY_Y, far, not_uniform, numbers
+from lib267.exercises import Cases, Code, Mistake, Rng
+from lib267.gaussian_process import Kernel, RadialKernel
+
+
+def impostor_cases(rng: Rng) -> Cases:
+    yield (np.array([[1.0, 1.0, 0.0], [1.0, 1.0, 1.0], [0.0, 1.0, 1.0]]),)
+    for n in (4, 6, 9):
+        # One barely negative direction among large positive ones, so that a guess fails.
+        directions = np.linalg.qr(rng.normal(size=(n, n)))[0]
+        K = directions * np.append(-0.1, rng.uniform(5, 20, n - 1)) @ directions.T
+        yield (((K + K.T) / 2).round(2),)
+
+
+def negative_variance(K: Array) -> Array:
+    return np.linalg.eigh(K).eigenvectors[:, 0]
+
+
+def verify_witness(a: Array, K: Array) -> str | None:
+    if (variance := a @ K @ a) < 0:
+        return None
+    values, vectors = np.linalg.eig(K)
+    if np.allclose(np.sort(a), np.sort(values)):
+        return "eigenvalues"
+    if a.any() and np.allclose(K @ a, variance / (a @ a) * a):
+        return "wrong_eigenvector"
+    rows = np.vstack([vectors, np.linalg.eigh(K).eigenvectors])
+    if np.isclose(np.abs(a), np.abs(rows)).all(axis=1).any():
+        return "row_for_column"
+    return f"Your weights give aᵀKa = {variance:.3g}, which is not negative."
+
+
+def draw_cases(rng: Rng) -> Cases:
+    yield np.array([[4.0, 1.8], [1.8, 1.0]]), 4000, rng
+    x = np.arange(4) + numbers(rng, 4, sd=0.1)
+    yield RadialKernel(1.5, 3)(x, x).round(2) + 0.5 * np.eye(4), 3000, rng
+
+
+def verify_draws(draws: Array, K: Array, count: int, _: Rng) -> str | None:
+    def has_covariance(C: Array) -> bool:
+        spread = np.sqrt((np.outer(C.diagonal(), C.diagonal()) + C**2) / count)
+        return not far(draws.T @ draws / count, C, spread)
+
+    L = np.linalg.cholesky(K)
+    if not np.ptp(draws, axis=0).any():
+        return "Your rows are all the same. Each needs a fresh z."
+    if far(draws.mean(axis=0), 0, draws.std(axis=0) / np.sqrt(count)):
+        return "Your draws do not have mean 0. Is z standard Gaussian?"
+    if not has_covariance(K):
+        suspects = {
+            "independent_values": np.diag(K.diagonal()),
+            "transposed_factor": L.T @ L,
+            "multiplies_by_K": K @ K,
+            "entrywise_root": np.sqrt(K) @ np.sqrt(K),
+        }
+        named = (name for name, C in suspects.items() if has_covariance(C))
+        return next(named, "The covariance of your draws is not K.")
+    if not_uniform(scipy.special.ndtr(np.linalg.solve(L, draws.T).ravel())):
+        return "Your draws have the right mean and covariance, but they are not Gaussian."
+    return None
+
+
+def _mixed(factor: Array, count: int, rng: Rng) -> Array:
+    return rng.normal(size=(count, len(factor))) @ factor.T
+
+
+def _radial(length: float, sd: float) -> Kernel:
+    def kernel(a: Array, b: Array) -> Array:
+        return sd**2 * np.exp(-(np.subtract.outer(a, b) ** 2) / (2 * length**2))
+
+    kernel.__doc__ = f"k(a, b) = {sd**2:g} exp(-(a - b)² / {2 * length**2:g})"
+    return kernel
+
+
+def _linear(a: Array, b: Array) -> Array:
+    """k(a, b) = ab"""
+    return np.multiply.outer(a, b)
+
+
+def prediction_cases(rng: Rng) -> Cases:
+    yield _linear, TOY_X, TOY_Y, 2.0, np.array([2.0, 4.0])
+    for n, m, length, sd, var in [(4, 3, 1, 1, 0.25), (6, 6, 2, 3, 0.5), (9, 5, 0.5, 2, 0.1)]:
+        yield _radial(length, sd), numbers(rng, n), numbers(rng, n, mean=1), var, numbers(rng, m)
+
+
+def _faulty_prediction(
+    kernel: Kernel, x: Array, y: Array, var: float, x_new: Array, fault: str
+) -> tuple[Array, Array]:
+    K, cross = kernel(x, x), kernel(x, x_new)
+    B = K + {"everywhere": var, "squared": var**2 * np.eye(len(x))}.get(fault, var * np.eye(len(x)))
+    full = kernel(x_new, x_new) - cross.T @ np.linalg.solve(B, cross)
+    variance = full.diagonal()
+    variances = {
+        "target": variance + var,
+        "unit prior": variance - kernel(x_new, x_new).diagonal() + 1,
+        "matrix": full,
+        "sd": np.sqrt(np.abs(variance)),
+    }
+    return cross.T @ np.linalg.solve(B, y), variances.get(fault, variance)
+
+
+EXERCISES = [
+    Code(
+        "negative_variance",
+        negative_variance,
+        impostor_cases,
+        verify=verify_witness,
+        topics="13.12",
+        hints=[
+            "If Ka = ea for a number e, what is aᵀKa?",
+            "`values, vectors = np.linalg.eigh(K)` sorts the eigenvalues upwards, and column j of "
+            "`vectors` goes with `values[j]`.",
+        ],
+        mistakes=[
+            Mistake(
+                "row_for_column",
+                lambda K: np.linalg.eigh(K).eigenvectors[0],
+                "You took a row of numpy's matrix of eigenvectors. The eigenvectors are its columns.",
+            ),
+            Mistake(
+                "wrong_eigenvector",
+                lambda K: np.linalg.eigh(K).eigenvectors[:, -1],
+                "That is an eigenvector, but its eigenvalue is positive. `eigh` sorts them upwards, "
+                "and `eig` does not sort them at all.",
+            ),
+            Mistake(
+                "eigenvalues",
+                np.linalg.eigvalsh,
+                "Those are the eigenvalues. They show that such weights exist, but are not the weights.",
+            ),
+        ],
+    ),
+    Code(
+        "gp_draws",
+        gaussian_process.gp_draws,
+        draw_cases,
+        verify=verify_draws,
+        topics="13.12",
+        forbid="multivariate_normal",
+        hints=[
+            "One draw is `L @ z`, where z holds n independent standard Gaussians.",
+            "If the rows of `Z` are the z's, the rows of `Z @ L.T` are the draws.",
+        ],
+        mistakes=[
+            Mistake(
+                "independent_values",
+                lambda K, count, rng: _mixed(np.diag(np.sqrt(K.diagonal())), count, rng),
+                "Each value has the right variance, but the values are independent. It is the rest "
+                "of K that ties them into a curve.",
+                "M13.7",
+            ),
+            Mistake(
+                "transposed_factor",
+                lambda K, count, rng: _mixed(np.linalg.cholesky(K).T, count, rng),
+                "Your covariance is LᵀL, not LLᵀ. A column Lz becomes the row zᵀLᵀ. (And scipy's "
+                "`cholesky`, unlike numpy's, returns Lᵀ by default.)",
+            ),
+            Mistake(
+                "multiplies_by_K",
+                _mixed,
+                "You multiply by K itself, which gives covariance K². That is like scaling noise by "
+                "its variance in place of its standard deviation.",
+            ),
+            Mistake(
+                "entrywise_root",
+                lambda K, count, rng: _mixed(np.sqrt(K), count, rng),
+                "`np.sqrt` works entry by entry. We need a root under matrix multiplication.",
+            ),
+        ],
+    ),
+    Code(
+        "gp_predict",
+        gaussian_process.gp_predict,
+        prediction_cases,
+        topics="13.13",
+        forbid="inv pinv GaussianProcessRegressor",
+        hints=[
+            "You need the kernel three times: for (x, x), (x, x_new) and (x_new, x_new).",
+            "Factor `kernel(x, x) + var * np.eye(len(x))`, then solve Lu = y and LV = K*.",
+            "The means are `V.T @ u`. The variances are the diagonal of `kernel(x_new, x_new)` "
+            "minus `np.sum(V**2, axis=0)`.",
+        ],
+        mistakes=[
+            Mistake(
+                "adds_noise_to_variance",
+                partial(_faulty_prediction, fault="target"),
+                "That is the variance of a new target, noise included. We want that of f.",
+            ),
+            Mistake(
+                "noise_everywhere",
+                partial(_faulty_prediction, fault="everywhere"),
+                "`K + var` adds to every entry, as if all points shared one noise. Independent noise "
+                "adds to the diagonal only.",
+            ),
+            Mistake(
+                "squares_var",
+                partial(_faulty_prediction, fault="squared"),
+                "You square `var`, which is σ² already.",
+            ),
+            Mistake(
+                "prior_variance_one",
+                partial(_faulty_prediction, fault="unit prior"),
+                "You take the prior variance k(x, x) to be 1. That holds for some kernels only.",
+            ),
+            Mistake(
+                "whole_covariance",
+                partial(_faulty_prediction, fault="matrix"),
+                "You return the whole covariance matrix. The variances are its diagonal.",
+            ),
+            Mistake(
+                "returns_sd",
+                partial(_faulty_prediction, fault="sd"),
+                "Those are standard deviations, not variances.",
+            ),
+        ],
+    ),
+]

@@ -1,0 +1,213 @@
+"""Chapter 13's questions."""
+
+from lib267.exercises import Choice, Mistake, Number, Right, Wrong
+
+EXERCISES = [
+    Choice(
+        "dropped_normaliser",
+        "A model's two residuals are $2$ and $-2$. To fit $\\sigma^2$, a friend drops the NLL's "
+        "second term as a constant, and minimises $\\lVert y - f \\rVert^2 / (2\\sigma^2)$. What "
+        "does the friend find?",
+        [
+            Wrong(
+                "normaliser_is_constant",
+                "$\\sigma^2 = 4$, just as with the whole NLL.",
+                "The whole NLL gives 4. But the dropped term contains σ². Try σ² = 400 in what is left.",
+                "M13.3",
+            ),
+            Wrong(
+                "residuals_cancel",
+                "$\\sigma^2 = 0$, because the two residuals cancel.",
+                "Each residual is squared before they are added, so they make 8, not 0.",
+                "M13.2",
+            ),
+            Right(
+                "No minimum: larger is always better.",
+                "What is left is 4/σ². Only the dropped term charges the model for being vague.",
+            ),
+        ],
+        topics="13.2",
+        hints=["Work out the sum of squares, and sketch the friend's objective against σ²."],
+    ),
+    Number(
+        "identity_noise",
+        "Take the points $x = (1, 2, 3)$, $y = (1, 4, 2)$ and the identity model $f(x) = x$. What "
+        "is the maximum-likelihood estimate of $\\sigma^2$?",
+        5 / 3,
+        "The residuals are 0, -2 and 1, and their mean square is 5/3.",
+        topics="13.4",
+        hints=["There are no weights to fit. Average the squares of x - y."],
+        mistakes=[
+            Mistake(
+                "unsquared", 1 / 3, "That is the mean of y - x. Square each one first.", "M13.2"
+            ),
+            Mistake(
+                "centred",
+                14 / 9,
+                "You measured spread around a mean. Measure each y from its own prediction.",
+                "M13.2",
+            ),
+            Mistake("n_minus_one", 2.5, "Maximum likelihood divides by n, not n - 1."),
+            Mistake("sd", (5 / 3) ** 0.5, "That is σ, not σ²."),
+        ],
+    ),
+    Choice(
+        "what_the_penalty_believes",
+        "We add $\\lambda \\sum_j w_j^2$ to the sum of squared residuals. What belief does that express?",
+        [
+            Wrong(
+                "density_over_inputs",
+                "The inputs $x$ are Gaussian, and lie near zero.",
+                "No x appears in the penalty. We take the inputs as given, and never model them.",
+                "M13.4",
+            ),
+            Right(
+                "The weights are probably near zero.",
+                "Up to a scale and a constant, the penalty is -ln p(w) for the prior N(0, σ²/λ).",
+            ),
+            Wrong(
+                "density_over_noise",
+                "The noise is small, with variance $1 / \\lambda$.",
+                "The noise is described by the likelihood, which gives the squared residuals.",
+            ),
+        ],
+        topics="13.3",
+        hints=["Which quantities does the penalty depend on? It is a statement about those."],
+    ),
+    Choice(
+        "where_a_bump_peaks",
+        "A radial basis function has its centre at $c_k = 3$. For which training point $(x, y)$ is "
+        "it largest?",
+        [
+            Wrong(
+                "distance_to_target",
+                "$(1, 3)$",
+                "Here the target equals the centre. But a feature cannot depend on y, which is "
+                "unknown when we predict.",
+                "M13.5",
+            ),
+            Wrong(
+                "input_near_target",
+                "$(2, 2)$",
+                "Here the input equals the target. The bump measures a different distance.",
+                "M13.5",
+            ),
+            Wrong("grows_with_x", "$(9, 5)$", "A bump dies away on both sides of its centre."),
+            Right("$(3, 8)$", "The input sits on the centre, so φ = exp(0) = 1, whatever y is."),
+        ],
+        topics="13.7",
+        hints=["Which of x and y appears in the formula for the bump?"],
+    ),
+    Choice(
+        "still_linear",
+        "Which of these can be fitted by one call of `ridge` on $y$, with no descent?",
+        [
+            Right(
+                "$w_1 \\sin(2\\pi x) + w_2 e^{-x^2} + b$",
+                "It is far from linear in x, but it is a weighted sum of fixed functions.",
+            ),
+            Wrong(
+                "learned_centre",
+                "$w e^{-(x - c)^2} + b$, where $c$ is learned too",
+                "To build the column for w, you would need to know c already.",
+                "M13.6",
+            ),
+            Wrong(
+                "link_is_linear",
+                "$\\operatorname{sig}(wx + b)$",
+                "The inside is linear, but the mean is all of f. Doubling w and b does not double it.",
+                "M13.6",
+            ),
+            Wrong(
+                "learned_frequency",
+                "$w \\sin(2\\pi \\omega x) + b$, where $\\omega$ is learned too",
+                "The frequency sits inside the sine, so the feature changes as we learn it.",
+                "M13.6",
+            ),
+        ],
+        topics="13.5 13.9",
+        hints=["Could you write down the design matrix before knowing any parameter?"],
+    ),
+    Number(
+        "network_size",
+        "A network has 3 inputs, hidden layers of 8 and 4 units, and 1 output. How many parameters "
+        "does it have, biases included?",
+        73,
+        "The three layers have 24 + 8, 32 + 4 and 4 + 1.",
+        topics="13.10",
+        hints=["A layer of k units that reads d values has a k × d matrix and k biases."],
+        mistakes=[
+            Mistake("no_biases", 60, "Those are the weights alone. Each unit also has a bias."),
+            Mistake("no_output_bias", 72, "The output unit has a bias too."),
+            Mistake("one_bias_a_layer", 63, "Each unit has its own bias, not each layer."),
+            Mistake("input_biases", 76, "The inputs are not units, and have no biases."),
+        ],
+    ),
+    Choice(
+        "trees_outside_the_data",
+        "Boosted stumps are fitted to the rising CO₂ record, which ends in 2001. What do they "
+        "predict for 2050?",
+        [
+            Wrong(
+                "continues_trend",
+                "A higher level, continuing the rise that they have learned.",
+                "No threshold lies beyond the data. Can any stump tell 2050 from the last week of 2001?",
+            ),
+            Right(
+                "The same as for the last week of 2001.",
+                "Both lie to the right of every threshold. Trees are flat outside their data.",
+            ),
+            Wrong(
+                "returns_to_mean",
+                "The mean of all the training targets.",
+                "That is what a sum of bumps does far from its centres. A stump never dies away.",
+            ),
+        ],
+        topics="13.11",
+        hints=["On which side of each threshold does 2050 fall?"],
+    ),
+    Choice(
+        "what_defines_a_process",
+        "Two Gaussian processes both have mean 0 and variance 1 at every $x$. Must their random "
+        "functions look alike?",
+        [
+            Wrong(
+                "pointwise_is_enough",
+                "Yes: a mean and a variance determine a Gaussian.",
+                "They determine each value alone. A function's shape is in how its values vary together.",
+                "M13.7",
+            ),
+            Wrong(
+                "always_smooth",
+                "Yes: every Gaussian process draws smooth curves.",
+                "The kernel that is 1 for x = x′ and 0 otherwise is valid, and draws pure static.",
+            ),
+            Right(
+                "No: their covariances may differ.",
+                "Independent values and one random constant both fit this description. One is static, "
+                "and the other a flat line.",
+            ),
+        ],
+        topics="13.12",
+        hints=["The variances are the diagonal of K. What about the rest of it?"],
+    ),
+    Number(
+        "one_point_process",
+        "A Gaussian process has $k(x, x) = 1$ everywhere, and the noise has $\\sigma^2 = 0.25$. We "
+        "observe one point. At a new input, $k_* = 0.5$. What is the variance of a new **target** there?",
+        1.05,
+        "f has variance 1 - 0.5²/1.25 = 0.8, and the new target's own noise adds 0.25.",
+        topics="13.13",
+        hints=["With one point, B is the number 1 + σ². Noise comes in twice: old and new."],
+        mistakes=[
+            Mistake("variance_of_f", 0.8, "That is the variance of f. A target has noise on top."),
+            Mistake(
+                "noise_free_data", 1.0, "The observed point is noisy too, so B is more than K."
+            ),
+            Mistake(
+                "no_noise_at_all", 0.75, "That leaves out the noise, both in B and in the target."
+            ),
+            Mistake("unsquared", 0.85, "k* appears on both sides of B⁻¹, so it is squared."),
+        ],
+    ),
+]
