@@ -31,7 +31,7 @@ def slope_predictive(x_new: Array, mu_n: float, var_n: float, var: float) -> tup
 
 
 @checked(mean="...", var=NONNEGATIVE["..."], delta=OPEN_UNIT)
-def gaussian_interval(
+def posterior_interval(
     mean: Array | float, var: Array | float, delta: float = 0.05
 ) -> tuple[Array, Array]:
     """mean ± z√var, which holds 1 - δ of N(mean, var)."""
@@ -62,7 +62,9 @@ def nig_update(
 
 @_nig_checked
 @checked(w="...", var=POSITIVE["..."])
-def nig_log_pdf(w: Array, var: Array, mu: float, lam: float, a: float, b: float) -> Array:
+def nig_log_pdf(
+    w: Array | float, var: Array | float, mu: float, lam: float, a: float, b: float
+) -> Array:
     """ln of the joint density: N(w; μ, var/λ) times the inverse-gamma(a, b) density of var."""
     constant = np.log(lam / (2 * np.pi)) / 2 + a * np.log(b) - scipy.special.gammaln(a)
     return constant - (a + 3 / 2) * np.log(var) - (b + lam * (w - mu) ** 2 / 2) / var

@@ -78,7 +78,7 @@ def test_the_t_distributions_are_the_integrals_over_the_variance():
 @pytest.mark.parametrize("delta", [0.5, 0.05, 1e-20])
 def test_intervals_leave_half_of_delta_in_each_tail(delta):
     for interval, law in [
-        (bayes.gaussian_interval(2, 9, delta), stats.norm(2, 3)),
+        (bayes.posterior_interval(2, 9, delta), stats.norm(2, 3)),
         (bayes.student_interval(5, 2, 3, delta), stats.t(5, 2, 3)),
     ]:
         tails = law.cdf(interval[0]), law.sf(interval[1])
@@ -117,9 +117,9 @@ def test_drawn_weights_have_the_posteriors_moments():
 def known_noise_trial(rng, delta):
     x, w = rng.normal(size=3), rng.normal(1, np.sqrt(4 / 2))
     posterior = bayes.slope_posterior(x, rng.normal(w * x, 2), 4, 1, 2)
-    yield w, bayes.gaussian_interval(*posterior, delta)
+    yield w, bayes.posterior_interval(*posterior, delta)
     for truth, var in ((-2 * w, 0), (rng.normal(-2 * w, 2), 4)):
-        yield truth, bayes.gaussian_interval(*bayes.slope_predictive(-2, *posterior, var), delta)
+        yield truth, bayes.posterior_interval(*bayes.slope_predictive(-2, *posterior, var), delta)
 
 
 def unknown_noise_trial(rng, delta):
@@ -134,9 +134,9 @@ def unknown_noise_trial(rng, delta):
 def many_weights_trial(rng, delta):
     X, new, w = rng.normal(size=(3, 4)), rng.normal(size=4), rng.normal(0, np.sqrt(4 / 2), 4)
     posterior = bayes.weights_posterior(X, rng.normal(X @ w, 2), 4, 2, intercept=False)
-    yield w[1], bayes.gaussian_interval(posterior.mean[1], posterior.covariance[1, 1], delta)
+    yield w[1], bayes.posterior_interval(posterior.mean[1], posterior.covariance[1, 1], delta)
     for truth, var in ((new @ w, 0), (rng.normal(new @ w, 2), 4)):
-        yield truth, bayes.gaussian_interval(*posterior.predictive([new], var), delta)
+        yield truth, bayes.posterior_interval(*posterior.predictive([new], var), delta)
 
 
 @pytest.mark.parametrize("delta", [0.05, 0.4])
@@ -159,7 +159,7 @@ def test_intervals_cover_as_stated_when_the_truth_is_drawn_from_the_prior(trial,
         (lambda: bayes.nig_update([1, 2], [1], 0, 1, 1, 1), "y has shape"),
         (lambda: bayes.nig_update([1], [np.nan], 0, 1, 1, 1), "y must not contain NaN"),
         (lambda: bayes.nig_marginal(0, 1, -1, 1), "a must be positive"),
-        (lambda: bayes.gaussian_interval(0, 1, 95), "delta must be strictly between"),
+        (lambda: bayes.posterior_interval(0, 1, 95), "delta must be strictly between"),
         (lambda: bayes.weights_posterior([[1, 2]], [1], 1, 0), "rank 1"),
         (lambda: bayes.weights_posterior([[1, 2]], [1], 1, 1).predictive([[1]], 1), "2 columns"),
     ],
