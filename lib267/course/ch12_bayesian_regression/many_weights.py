@@ -1,0 +1,132 @@
+"""Chapter 12's exercises on many weights."""
+
+from functools import partial
+
+import numpy as np
+
+from lib267 import bayes
+from lib267.arguments import Array
+from lib267.course.cases import TOY_DESIGN, TOY_Y, design, numbers
+from lib267.course.ch12_bayesian_regression.known_noise import positive
+from lib267.exercises import Cases, Code, Mistake, Rng
+
+
+def weights_mean_and_cov(X: Array, y: Array, var: float, lam: float) -> tuple[Array, Array]:
+    posterior = bayes.weights_posterior(X, y, var, lam)
+    return posterior.mean, posterior.covariance
+
+
+def posterior_cases(rng: Rng) -> Cases:
+    yield TOY_DESIGN, TOY_Y, 4.0, 2.0
+    for n, d in [(6, 2), (2, 3), (15, 4)]:
+        yield design(rng, n, d), numbers(rng, n, mean=3), positive(rng), positive(rng, 0.2, 0.8)
+
+
+def _prior_on_intercept(X: Array, y: Array, var: float, lam: float) -> tuple[Array, Array]:
+    posterior = bayes.weights_posterior(X, y, var, lam, intercept=False)
+    return posterior.mean, posterior.covariance
+
+
+def _with_covariance(X: Array, y: Array, var: float, lam: float, fault: str) -> tuple[Array, Array]:
+    mean, cov = weights_mean_and_cov(X, y, var, lam)
+    A = X.T @ X + np.diag(lam * (np.arange(len(mean)) > 0))
+    return mean, {"diagonal": cov.diagonal(), "entrywise": var / A, "not inverted": var * A}[fault]
+
+
+def new_target_variances(X_new: Array, cov: Array, var: float) -> Array:
+    return np.array([x @ cov @ x + var for x in X_new])
+
+
+def variance_cases(rng: Rng) -> Cases:
+    yield TOY_DESIGN, np.array([[2.0, -1.0], [-1.0, 1.0]]), 4.0
+    for m, d in [(1, 2), (5, 2), (3, 4)]:
+        root = rng.integers(-3, 4, (d + 1, d + 1))
+        yield design(rng, m, d), root @ root.T / 10 + np.eye(d + 1), positive(rng)
+
+
+EXERCISES = [
+    Code(
+        "weights_mean_and_cov",
+        weights_mean_and_cov,
+        posterior_cases,
+        topics="12.10",
+        forbid="weights_posterior",
+        hints=[
+            "Build A once. D is the identity matrix with its first entry set to 0.",
+            "The mean is `np.linalg.solve(A, X.T @ y)`. The covariance solves the same system, "
+            "with `var` times the identity on the right.",
+        ],
+        mistakes=[
+            Mistake(
+                "prior_on_intercept",
+                _prior_on_intercept,
+                "You add λ along the whole diagonal, but the intercept's prior is flat.",
+            ),
+            Mistake(
+                "unit_noise",
+                lambda X, y, var, lam: weights_mean_and_cov(X, y, 1, lam),
+                "Your covariance ignores the noise. Noisier data should leave you less sure.",
+            ),
+            Mistake(
+                "squares_variance",
+                lambda X, y, var, lam: weights_mean_and_cov(X, y, var**2, lam),
+                "You treat `var` as σ and square it. It is σ² already.",
+            ),
+            Mistake(
+                "entrywise_reciprocal",
+                partial(_with_covariance, fault="entrywise"),
+                "`/` and `** -1` act entry by entry, which does not invert a matrix.",
+            ),
+            Mistake(
+                "not_inverted",
+                partial(_with_covariance, fault="not inverted"),
+                "Your covariance grows with the data. A measures evidence, and the covariance is "
+                "its inverse, times σ².",
+            ),
+            Mistake(
+                "variances_only",
+                partial(_with_covariance, fault="diagonal"),
+                "You return each weight's variance. Predictions need the covariances too.",
+            ),
+        ],
+    ),
+    Code(
+        "new_target_variances",
+        new_target_variances,
+        variance_cases,
+        topics="12.10",
+        hints=[
+            "Treat each row x separately: the doubt about xᵀw, plus the noise.",
+            "For one row it is `x @ cov @ x + var`.",
+        ],
+        mistakes=[
+            Mistake(
+                "no_noise",
+                lambda X, cov, var: new_target_variances(X, cov, 0),
+                "That is the variance of the mean response xᵀw. A new y has noise on top.",
+                "M12.5",
+            ),
+            Mistake(
+                "noise_counted_twice",
+                lambda X, cov, var: new_target_variances(X, var * cov, var),
+                "You multiply xᵀΣx by σ², but the covariance Σ contains that factor already.",
+            ),
+            Mistake(
+                "independent_weights",
+                lambda X, cov, var: X**2 @ cov.diagonal() + var,
+                "You use only the weights' own variances. Their errors are correlated, and can "
+                "cancel or add up.",
+            ),
+            Mistake(
+                "whole_matrix",
+                lambda X, cov, var: X @ cov @ X.T + var,
+                "You pair every row with every other. Each row needs pairing only with itself.",
+            ),
+            Mistake(
+                "returns_sd",
+                lambda *case: np.sqrt(new_target_variances(*case)),
+                "Those are standard deviations. We want the variances.",
+            ),
+        ],
+    ),
+]

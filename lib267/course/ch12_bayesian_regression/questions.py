@@ -1,0 +1,147 @@
+"""Chapter 12's questions."""
+
+import math
+
+from lib267.exercises import Choice, Mistake, Number, Right, Wrong
+
+EXERCISES = [
+    Number(
+        "toy_posterior_mean",
+        "Take the points $x = (1, 2, 3)$, $y = (1, 4, 2)$, and a prior with $\\mu_0 = 2$ and "
+        "$\\lambda = 1$. What is the posterior mean $\\mu_n$?",
+        17 / 15,
+        "(15 + 1 × 2) / (14 + 1) = 1.13, which is 1/15 of the way from the MLE 1.07 to μ₀.",
+        topics="12.2",
+        hints=["Σx² is 14, and Σxy is 15."],
+        mistakes=[
+            Mistake("likelihood_only", 15 / 14, "That is the peak of the likelihood.", "M12.1"),
+            Mistake("prior_at_zero", 1.0, "That is the answer for μ₀ = 0.", "M12.1"),
+            Mistake("no_lam_below", 17 / 14, "The prior adds its λ to the denominator too."),
+        ],
+    ),
+    Choice(
+        "most_telling_point",
+        "You can afford one more measurement. Which will most reduce the posterior variance of "
+        "$w$, if $\\sigma^2$ is known?",
+        [
+            Wrong(
+                "origin_anchors",
+                "One at $x = 0$, which anchors the line.",
+                "Every candidate line passes through the origin, so that point tells none apart.",
+            ),
+            Wrong(
+                "sign_matters",
+                "One at $x = 2$, since it adds the most to $\\sum x_i$.",
+                "The evidence is Σx², so the sign of x does not matter.",
+            ),
+            Right(
+                "One at $x = -3$, the furthest from zero.",
+                "It adds 9 to Sₙ. Far from the origin, different slopes predict very different y.",
+            ),
+            Wrong(
+                "depends_on_y",
+                "You cannot tell until you have seen its $y$.",
+                "Look at the formula for the variance. Does y appear in it?",
+            ),
+        ],
+        topics="12.2 12.3",
+        hints=["The variance is σ² / (Sₙ + λ). What does each point add to Sₙ?"],
+    ),
+    Choice(
+        "credible_claim",
+        "Your 95% credible interval for $w$ is $(0.6, 1.4)$. Taking the model and the prior as "
+        "given, what does that mean?",
+        [
+            Right(
+                "Given these data, $w$ is in it with probability 0.95.",
+                "It is a statement about w, given the one dataset that you have.",
+            ),
+            Wrong(
+                "covers_every_truth",
+                "Whatever $w$ is, 95% of intervals made this way contain it.",
+                "That is a confidence interval's promise. A credible interval keeps it only on "
+                "average over the prior.",
+                "M12.2",
+            ),
+            Wrong(
+                "holds_targets",
+                "About 95% of new targets at $x = 1$ will fall in it.",
+                "It is about the slope. New targets have noise too, and need a wider interval.",
+                "M12.5",
+            ),
+            Wrong(
+                "holds_likelihood",
+                "It holds 95% of the area under the likelihood.",
+                "The likelihood is only one of the posterior's two factors.",
+                "M12.1",
+            ),
+        ],
+        topics="12.3",
+        hints=["Which distribution did we cut the two tails from?"],
+    ),
+    Number(
+        "toy_predictive_mean",
+        "Take $x = (1, 2, 3)$ and $y = (1, 4, 2)$ again, now with $\\mu_0 = 0$ and $\\lambda = 1$. "
+        "What is the mean of the posterior predictive distribution at $x = 2$?",
+        2.0,
+        "μₙ = 15 / 15 = 1, so the mean is 2. The lines are weighted by fit and prior together.",
+        topics="12.9",
+        hints=["Find μₙ first."],
+        mistakes=[
+            Mistake(
+                "weights_by_fit",
+                30 / 14,
+                "That weights each line by its fit alone. The posterior has the prior in it too.",
+                "M12.6",
+            ),
+            Mistake("gives_slope", 1.0, "That is the slope. Now predict at x = 2."),
+            Mistake("repeats_target", 4.0, "That is the noisy target that we saw at x = 2."),
+        ],
+    ),
+    Number(
+        "likeliest_noise",
+        "Our points $x = (1, 2, 3)$, $y = (1, 4, 2)$ and the prior $\\text{NIG}(0, 1, 2.5, 3)$, give "
+        "the posterior "
+        "$\\text{NIG}(1, 15, 4, 6)$. At what value does the density of $\\sigma^2$ alone peak?",
+        1.2,
+        "6 / (4 + 1) = 1.2. The long right tail pulls the mean up to 2.",
+        topics="12.6",
+        hints=["You want the mode of the marginal, an inverse-gamma with a = 4 and b = 6."],
+        mistakes=[
+            Mistake("gives_mean", 2.0, "That is the mean, which lies above the peak.", "M12.3"),
+            Mistake("joint_mode", 6 / 5.5, "That is the peak for w and σ² together.", "M12.3"),
+            Mistake("b_over_a", 1.5, "b/a lies between the mode and the mean, and is neither."),
+        ],
+    ),
+    Number(
+        "toy_t_scale",
+        "Under $\\text{NIG}(1, 15, 4, 6)$, what is the scale $s$ of the $t$ distribution of $w$?",
+        math.sqrt(0.1),
+        "√(6 / (4 × 15)) = 0.316. The standard deviation is larger, at 0.365.",
+        topics="12.7",
+        hints=["The four numbers are μ, λ, a and b, in that order."],
+        mistakes=[
+            Mistake(
+                "upside_down", 4 / 90, "A larger b means more noise, so b goes on top.", "M12.4"
+            ),
+            Mistake("not_rooted", 0.1, "That is s².", "M12.4"),
+            Mistake("gives_sd", math.sqrt(6 / 45), "That is the standard deviation.", "M12.4"),
+        ],
+    ),
+    Number(
+        "mean_response_reach",
+        "Under $\\text{NIG}(1, 15, 4, 6)$, the 95% interval for $w$ has a half-width of 0.729. "
+        "What is the half-width for the mean response $xw$ at $x = 2$?",
+        1.4584,
+        "Twice that of w: 1.46. For a new y at the same input it is 3.18.",
+        topics="12.8",
+        hints=["If w lies between two numbers, where does 2w lie?"],
+        mistakes=[
+            Mistake(
+                "same_as_slope", 0.7292, "That is for w. Doubling w doubles its errors.", "M12.5"
+            ),
+            Mistake("adds_noise", 3.1786, "That is for a new y, which has noise too.", "M12.5"),
+            Mistake("squares_input", 2.9169, "x² scales the variance. A half-width scales by |x|."),
+        ],
+    ),
+]
