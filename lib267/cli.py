@@ -31,6 +31,9 @@ Exercises = Annotated[
     list[str] | None,
     typer.Option("--exercise", metavar="NAME", help="Only this exercise. May be repeated."),
 ]
+Workspace = Annotated[
+    Path, typer.Argument(metavar="[DIR]", help="The folder that holds notebooks/.")
+]
 CodeOnly = Annotated[bool, typer.Option("--code-only", help="Leave out the questions.")]
 CourseName = Annotated[
     str | None,
@@ -56,18 +59,14 @@ def _root(name: str | None, course: "Course") -> Path:
 
 @app.command()
 def start(
-    folder: Annotated[
-        Path, typer.Argument(metavar="[DIR]", help="The folder that holds, or gets, notebooks/.")
-    ] = Path(),
+    folder: Workspace = Path(),
     launch: Annotated[bool, typer.Option(help="Open JupyterLab.")] = True,
+    course_name: CourseName = None,
 ) -> None:
     """Open JupyterLab at the first unfinished chapter. Missing notebooks are added."""
-    from lib267 import workspace
+    from lib267.workspace import folder as workspace
 
-    course, _ = _load(None)
-    folder = folder.resolve()
-    if folder.name == "notebooks" and any(folder.glob("*.ipynb")):
-        folder = folder.parent
+    course, folder = _load(course_name)[0], workspace.home_of(folder)
     notebook = workspace.first_unfinished(workspace.prepare(folder, course), course)
     typer.echo(f"Your next chapter is {notebook}")
     if launch:
@@ -77,6 +76,30 @@ def start(
         # Containers often have no other user, and Jupyter refuses root unless told.
         as_root = ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
         LabApp.launch_instance([str(notebook), f"--ServerApp.root_dir={folder}", *as_root])
+
+
+@app.command()
+def update(folder: Workspace = Path(), course_name: CourseName = None) -> None:
+    """Bring the installed course's corrections into your notebooks, keeping all your work."""
+    from lib267.workspace import updating
+    from lib267.workspace.folder import home_of
+
+    for line in updating.update(home_of(folder), _load(course_name)[0]):
+        typer.echo(line)
+
+
+@app.command()
+def reset(
+    name: Annotated[str, typer.Argument(help="The exercise.")],
+    folder: Workspace = Path(),
+    course_name: CourseName = None,
+) -> None:
+    """Get one exercise's blank cell back. The notebook is backed up first."""
+    from lib267.workspace import updating
+    from lib267.workspace.folder import home_of
+
+    for line in updating.reset(home_of(folder), _load(course_name)[0], name):
+        typer.echo(line)
 
 
 @app.command("list")
@@ -228,7 +251,42 @@ def gradescope(
     typer.echo(f"Wrote {out}")
 
 
+@export.command()
+def handout(
+    course_name: Annotated[
+        str, typer.Option("--course", metavar="FOLDER", help="Your own course's package.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where it goes.")] = Path("handout"),
+    chapter: Chapters = None,
+) -> None:
+    """Write notebooks that learners can check on public cases, with nothing private in them."""
+    from lib267.authoring.handout import write_handout
+
+    course, chapters = _load(course_name, chapter)
+    for path in write_handout(_root(course_name, course), course, chapters, out):
+        typer.echo(f"Wrote {path}")
+
+
+@export.command()
+def book(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where it goes.")] = Path("book"),
+    solutions: Annotated[
+        bool, typer.Option("--solutions", help="Show the worked solutions. Needs solutions/.")
+    ] = False,
+    chapter: Chapters = None,
+    course_name: CourseName = None,
+) -> None:
+    """Write the course as a website that works offline."""
+    from lib267.authoring.book import write_book
+
+    course, chapters = _load(course_name, chapter)
+    write_book(_root(course_name, course), course, chapters, out, solutions)
+    typer.echo(f"Open {out / 'index.html'}")
+
+
 def main() -> None:
+    # A console that lacks a character must not stop a command.
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         app()
     except (UserError, OSError) as error:

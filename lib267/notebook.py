@@ -2,9 +2,11 @@
 
 import sys
 from collections.abc import Callable
+from importlib.util import find_spec
 from typing import Any
 
 from lib267.errors import UserError
+from lib267.exercises.course import BUILT_IN
 from lib267.exercises.result import Note, Progress, Result
 from lib267.exercises.running import MISSING, current_shell
 from lib267.exercises.session import Namespace, Session
@@ -28,7 +30,7 @@ def _display(note: Note) -> None:
         print(note)
 
 
-def setup(chapter: str, version: str | None = None, course: str = "lib267.course") -> None:
+def setup(chapter: str, version: str | None = None, course: str = BUILT_IN) -> None:
     """Name the chapter and the course version that this notebook is, and style its figures."""
     session.open(chapter, course, current_shell())
     if session.attended:
@@ -37,6 +39,14 @@ def setup(chapter: str, version: str | None = None, course: str = "lib267.course
         from lib267.explorer.style import STYLE
 
         matplotlib.rcParams.update(STYLE)
+        if version and version != session.course.version:
+            versions = (
+                f"This notebook is version {version}; the course is {session.course.version}."
+            )
+            _display(Note("Versions differ.", f"{versions} `lib267 update` keeps your answers."))
+        if not find_spec("ipywidgets"):
+            remedy = "Run `%pip install ipywidgets` here, and restart JupyterLab."
+            _display(Note("The explorers need ipywidgets.", remedy))
 
 
 def check(name: str, answer: Any = MISSING, *, time_factor: float = 1) -> Result:
@@ -67,7 +77,7 @@ def yours(name: str) -> Callable[..., Any]:
 
 def explore(name: str) -> None:
     """Show one of the course's explorers."""
-    if not session.attended:
+    if not session.attended or not find_spec("ipywidgets"):  # `setup` has said what to do
         return
     from lib267.explorer.declare import explorers_in
     from lib267.explorer.widget import LiveExplorer

@@ -11,6 +11,7 @@ from lib267.authoring.source import SourceCell, read_source
 from lib267.exercises import Chapter, Course
 from lib267.files import write_atomically
 from lib267.grading import reading
+from lib267.workspace.merge import digest
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Target:
         data = self.path.read_bytes()
         if data == self.content:
             return "current"
+        if self.path.suffix != ".ipynb":
+            return "stale"
         try:
             built_as = json.loads(data)["metadata"]["lib267"]["built"]
             return "stale" if built_as == _digest(reading.parse(data)) else "edited"
@@ -43,6 +46,15 @@ def targets(root: Path, course: Course, chapters: Sequence[Chapter]) -> Iterator
         yield Target(root / "notebooks" / f"{chapter.stem}.ipynb", blank)
         # The package's own copy is how the grader knows an untouched notebook.
         yield Target(chapter.blank, blank)
+        yield Target(chapter.history, _history(chapter, blank))
+
+
+def _history(chapter: Chapter, blank: bytes) -> bytes:
+    history = json.loads(chapter.history.read_bytes()) if chapter.history.exists() else {}
+    for cell in json.loads(blank)["cells"]:
+        history[cell["id"]] = sorted({*history.get(cell["id"], []), digest(cell)})
+    lines = [f"{json.dumps(key)}: {json.dumps(history[key])}" for key in sorted(history)]
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
 
 def _digest(cells: Sequence[reading.Cell]) -> str:
@@ -65,7 +77,11 @@ def notebook_bytes(cells: Sequence[SourceCell], solved: bool) -> bytes:
     metadata = {
         "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
         "language_info": {"name": "python"},
-        "lib267": {"built": _digest(plain)},
+        "lib267": {
+            "built": _digest(plain),
+            # One text, because editors sort a mapping's keys and the order matters.
+            "cells": ", ".join(f"{cell['id']} {digest(cell)}" for cell in documents),
+        },
     }
     notebook = {"cells": documents, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
     return (json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()

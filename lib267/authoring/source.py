@@ -12,11 +12,18 @@ from typing import Any
 
 from lib267.errors import UserError
 from lib267.exercises import Chapter, Choice, Code, Course, Number
+from lib267.exercises.course import BUILT_IN
 from lib267.exercises.inspection import binds
 
 REGION = re.compile(
     r"^( +)(?:# BEGIN SOLUTION\n(.*?)^ +# END SOLUTION|# SOLUTION FROM REFERENCE)$", re.M | re.S
 )
+# It must work in whatever kernel the notebook was opened with by mistake.
+GUARD = """from importlib.util import find_spec
+
+assert find_spec("lib267"), "Wrong kernel: run `lib267 start`, or pick a kernel that has lib267."
+
+"""
 STUB = "...  # your code here"
 
 
@@ -28,13 +35,19 @@ class SourceCell:
     blank: str
 
 
-def read_source(path: Path, chapter: Chapter, course: Course) -> list[SourceCell]:
+def read_source(
+    path: Path, chapter: Chapter, course: Course, checks: str | None = None
+) -> list[SourceCell]:
+    """`checks` names a handout's file, for the notebook to use in place of the course's package."""
     import jupytext
 
     if not path.is_file():
         raise UserError(f"{path} is missing. Run this in the folder that holds solutions/.")
+    named = checks or course.package
+    other = "" if named == BUILT_IN else f', course="{named}"'
+    call = f'setup("{chapter.stem}", version="{course.version}"{other})'
     try:
-        cells = list(_expand(jupytext.read(path, fmt="py:percent").cells, chapter, course))
+        cells = list(_expand(jupytext.read(path, fmt="py:percent").cells, chapter, call))
         ids = Counter(cell.id for cell in cells)
         for needed in ["setup", *(f"answer-{name}" for name in chapter.exercises), *ids]:
             if ids[needed] != 1:
@@ -44,7 +57,7 @@ def read_source(path: Path, chapter: Chapter, course: Course) -> list[SourceCell
     return cells
 
 
-def _expand(cells: list[Any], chapter: Chapter, course: Course) -> Iterator[SourceCell]:
+def _expand(cells: list[Any], chapter: Chapter, call: str) -> Iterator[SourceCell]:
     # A cell is named after the heading or exercise before it, so an edit renames few others.
     anchor, numbers = "start", Counter[str]()
     for cell in cells:
@@ -59,9 +72,7 @@ def _expand(cells: list[Any], chapter: Chapter, course: Course) -> Iterator[Sour
             yield from (answer, _check(name))
             anchor = f"after-{name}"
         elif cell.cell_type == "code" and re.search(r"^setup\(\)$", text, re.M):
-            other = "" if course.package == "lib267.course" else f', course="{course.package}"'
-            call = f'setup("{chapter.stem}", version="{course.version}"{other})'
-            text = re.sub(r"^setup\(\)$", call, text, flags=re.M)
+            text = GUARD + re.sub(r"^setup\(\)$", call, text, flags=re.M)
             yield SourceCell("setup", "code", text, text)
         elif shown := re.fullmatch(r'explore\("(\w+)"\)', text):
             yield SourceCell(f"explore-{shown[1]}", "code", text, text)

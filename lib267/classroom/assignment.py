@@ -33,7 +33,9 @@ class Selection:
         narrowed = set(map(course.chapter_of, self.exercises))
         chosen = narrowed | set(map(course.chapter, self.chapters)) or set(default)
         if not chosen:
-            raise UserError("No notebook here belongs to this course. Name one with --chapter.")
+            raise UserError(
+                "No notebook here belongs to this course. Are --course and the folder right?"
+            )
         exercises = {
             name: exercise
             for chapter in course.chapters

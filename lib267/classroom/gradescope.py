@@ -24,8 +24,9 @@ from lib267.exercises.course import BUILT_IN
 SETUP = """#!/usr/bin/env bash
 set -euo pipefail
 cd "$(dirname "$0")"
-python3 -m pip --version || { apt-get update && apt-get install -y python3-pip; }
-python3 -m pip install --target tools uv
+python3 -m venv tools || { apt-get update && apt-get install -y python3-venv && python3 -m venv tools; }
+tools/bin/pip install uv
+export UV_PYTHON_INSTALL_DIR="$PWD/../python"
 # uv fetches a Python if the image's own is too old.
 tools/bin/uv venv --python '>=3.11' ../venv
 tools/bin/uv pip install --compile-bytecode --python ../venv lib267-*.whl

@@ -129,7 +129,9 @@ def _examine(entry: Entry, course: Course, spool: Spool) -> File:
             return File(parts, "other", problem=str(error))
         chapter = reading.identify_remains(error.text, course) or reading.named_like(name, course)
         return File(parts, "unreadable", chapter, problem=str(error))
-    chapter = reading.identify(cells, course) or reading.named_like(name, course)
+    chapter = reading.identify(cells, course)
+    if chapter is None and not reading.course_named(cells):
+        chapter = reading.named_like(name, course)
     if chapter is None:
         return File(parts, "other", problem="The notebook is not a chapter of this course.")
     return File(parts, "notebook", chapter, spool.put(cells), reading.is_untouched(cells, chapter))

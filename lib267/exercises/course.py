@@ -16,6 +16,7 @@ from lib267.errors import UserError
 from lib267.exercises.declare import Exercise
 
 BUILT_IN = "lib267.course"
+HANDOUT_SUFFIX = ".checks.json"
 CHAPTER_PACKAGE = re.compile(r"ch\d\d_\w+")
 
 
@@ -42,6 +43,22 @@ class Chapter:
     def blank(self) -> Path:
         """The learner's notebook as released, written by `lib267 build`."""
         return self.folder / "blank.ipynb"
+
+    @property
+    def history(self) -> Path:
+        """The digest of every cell ever released, which tells a learner's edit from ours."""
+        return self.folder / "history.json"
+
+    @property
+    def released(self) -> bytes:
+        if not self.blank.exists():
+            raise UserError(f"{self.stem} has not been built. Run `lib267 build`.")
+        return self.blank.read_bytes()
+
+    @cached_property
+    def sealed(self) -> dict[str, Exercise]:
+        """In a handout, the exercises that only the instructor can check."""
+        return {}
 
     @cached_property
     def exercises(self) -> dict[str, Exercise]:
@@ -70,12 +87,18 @@ class Course:
     @staticmethod
     def load(name: str = BUILT_IN, near: Path = Path()) -> "Course":
         """The course with this package name or folder. A name is looked for in and above `near`."""
+        if name.endswith(HANDOUT_SUFFIX):
+            from lib267.exercises.handout import load_handout
+
+            return load_handout((near / name).resolve())
         if name != BUILT_IN:
             for folder in (near / name, near / ".." / name):
                 if (folder / "__init__.py").is_file():
                     name = _import_folder(folder.resolve())
                     break
-        found = all(part.isidentifier() for part in name.split(".")) and find_spec(name)
+        found = all(part.isidentifier() for part in name.split(".")) and find_spec(
+            name.partition(".")[0]
+        )
         course = getattr(import_module(name), "COURSE", None) if found else None
         if not isinstance(course, Course):
             raise UserError(f"{name} is not a course: no package of that name defines COURSE.")
@@ -106,7 +129,7 @@ class Course:
 
     def chapter_of(self, name: str) -> Chapter:
         for chapter in self.chapters:
-            if name in chapter.exercises:
+            if name in chapter.exercises or name in chapter.sealed:
                 return chapter
         close = difflib.get_close_matches(name, [exercise.name for _, exercise in self], n=1)
         suggestion = f" Did you mean {close[0]!r}?" if close else ""

@@ -77,6 +77,8 @@ class Code:
     any_size: bool = False
     #: `driver(answer, *args)` runs in place of `answer(*args)`, to call it often or watch it.
     driver: Callable[..., Any] | None = None
+    #: More cases, which are never shown and never go into a handout.
+    private_cases: Callable[[Rng], Cases] | None = None
     #: Faulty code that the learner is given to repair.
     starter: Callable[..., Any] | None = None
     #: Mutants of the worked solution that are right too, each with the reason.

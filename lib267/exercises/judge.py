@@ -1,9 +1,10 @@
 """Decide an attempt from its plain data. `check` and every grader end up here."""
 
 import functools
+import inspect
 import zlib
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -53,6 +54,16 @@ def exam(exercise: Code, salt: int = 0) -> "Exam":
     return Exam(exercise, salt=salt)
 
 
+class Recording:
+    """In a handout, stands for a private function: what it did on each public case."""
+
+    def __init__(self, outcomes: list[Outcome], signature: inspect.Signature) -> None:
+        self.outcomes, self.__signature__ = outcomes, signature
+
+    def __call__(self, *_: Any) -> NoReturn:
+        raise UserError("A handout has no reference to call.")
+
+
 class Exam:
     """One draw of an exercise's cases. `salt` changes the hidden ones; `seed` changes all."""
 
@@ -60,12 +71,19 @@ class Exam:
         key = [zlib.crc32(exercise.name.encode()), seed]
         shown = list(exercise.cases(np.random.default_rng([*key, 0])))
         hidden = list(exercise.cases(np.random.default_rng([*key, 1, salt])))
+        if exercise.private_cases:
+            hidden += exercise.private_cases(np.random.default_rng([*key, 2, salt]))
         self.exercise = exercise
         self.shown = len(shown)
         self._cases = shown + hidden
         inputs = [tuple(a for a in case if not isinstance(a, Secret)) for case in self._cases]
         self.request = Request(inputs, exercise.driver)
-        self.outcomes_of = functools.cache(lambda function: run_cases(function, self.request))
+        self.outcomes_of = functools.cache(self._run)
+
+    def _run(self, function: Callable[..., Any]) -> list[Outcome]:
+        if isinstance(function, Recording):
+            return function.outcomes * 2  # both draws are the public cases
+        return run_cases(function, self.request)
 
     @functools.cached_property
     def expected(self) -> list[Outcome]:
@@ -154,7 +172,7 @@ class Exam:
     def _objection(self, attempt: Attempt) -> str | None:
         """Why an answer with the right values still does not pass."""
         reference = self.exercise.reference
-        if f"{reference.__module__}.{reference.__qualname__}" in attempt.library:
+        if f"{reference.__module__}.{getattr(reference, '__qualname__', '')}" in attempt.library:
             return "This hands the job to lib267's own version. Write it yourself."
         for name in self.exercise.forbid.split():
             if name in attempt.library:

@@ -7,11 +7,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from lib267.errors import UserError
 from lib267.exercises import failures
-from lib267.exercises.course import Chapter, Course
+from lib267.exercises.course import BUILT_IN, Chapter, Course
 from lib267.exercises.declare import Choice, Code, Exercise
 from lib267.exercises.inspection import Reach, binds
 from lib267.exercises.judge import blame, exam, judge
@@ -58,7 +59,7 @@ class Session:
     attended = True
 
     def __init__(self) -> None:
-        self.course_package = "lib267.course"
+        self._course_name, self._folder = BUILT_IN, Path()
         self.chapter: Chapter | None = None
         self._hints_given: Counter[str] = Counter()
         self._verdicts: dict[str, _Verdict] = {}
@@ -67,10 +68,10 @@ class Session:
 
     @property
     def course(self) -> Course:
-        return Course.load(self.course_package)
+        return Course.load(self._course_name, near=self._folder)
 
-    def open(self, chapter: str, course_package: str, shell: Any) -> None:
-        self.course_package = course_package
+    def open(self, chapter: str, course: str, shell: Any) -> None:
+        self._course_name, self._folder = course, Path.cwd()
         self.chapter = self.course.chapter(chapter)
         if shell and not self._shell:
             self._shell = shell
@@ -97,10 +98,13 @@ class Session:
         return self.course.chapter_of(name)
 
     def exercise(self, name: str) -> Exercise:
-        return self.chapter_of(name).exercises[name]
+        chapter = self.chapter_of(name)
+        return chapter.exercises.get(name) or chapter.sealed[name]
 
     def check(self, name: str, answer: Any, names: Namespace, time_factor: float = 1) -> Result:
         exercise = self.exercise(name)
+        if name in self.chapter_of(name).sealed:
+            return Result(exercise, "todo", "Only your instructor can check this one.")
         if answer is MISSING:
             if name in self._broken:
                 choice = isinstance(exercise, Choice)

@@ -8,7 +8,9 @@ from typing import Any
 
 import pytest
 
+from lib267.errors import UserError
 from lib267.exercises import Course
+from lib267.exercises.course import BUILT_IN
 from lib267.grading import reading
 from lib267.grading.items import Notebook, NotebookFile
 
@@ -34,7 +36,12 @@ class Collection:
         except reading.Unreadable as error:
             chapter = reading.identify_remains(error.text, self.course)
             return Notebook(path, chapter, problem=f"{path.name} cannot be read. {error}")
-        return Notebook(path, reading.identify(cells, self.course), cells)
+        try:
+            course = Course.load(reading.course_named(cells) or BUILT_IN, near=path.parent)
+        except UserError as error:
+            return Notebook(path, None, problem=f"{path.name} cannot be graded. {error}")
+        chapter = reading.identify(cells, course)
+        return Notebook(path, chapter, cells, course=course if chapter else None)
 
     def _given_paths(self) -> list[Path]:
         here = self.config.invocation_params.dir
@@ -82,7 +89,9 @@ class Collection:
             if not notebook.chapter and not notebook.problem:
                 self.left_out[notebook.path] = "it is not one of the chapters"
         self.missing = []
-        for chapter in self.course.chapters:
+        # In a folder that holds only an instructor's own course, ours is not missing.
+        courses = dict.fromkeys(n.course for n in notebooks if n.course) or [self.course]
+        for chapter in (chapter for course in courses for chapter in course.chapters):
             copies = [notebook for notebook in notebooks if notebook.chapter == chapter]
             if not copies:
                 self.missing.append(chapter)

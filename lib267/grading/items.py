@@ -8,7 +8,7 @@ from typing import Any
 
 import pytest
 
-from lib267.exercises import Chapter
+from lib267.exercises import Chapter, Course
 from lib267.exercises.result import Result
 from lib267.grading import reading, run
 
@@ -20,6 +20,7 @@ class Notebook:
     cells: Sequence[reading.Cell] = ()
     #: Why the file cannot be graded, if it cannot.
     problem: str = ""
+    course: Course | None = None
 
     @property
     def untouched(self) -> bool:

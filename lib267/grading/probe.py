@@ -94,8 +94,8 @@ class Probe(Session):
         names = self._shell.user_ns
         names.update({alias: refuse for alias, value in names.items() if value is answer})
 
-    def open(self, chapter: str, course_package: str, shell: Any) -> None:
-        self.course_package = course_package
+    def open(self, chapter: str, course: str, shell: Any) -> None:
+        self._course_name = course  # not loaded: a private course must stay out of this process
 
     def check(self, name: str, answer: Any, names: Namespace, time_factor: float = 1) -> Result:
         answer = names.get(name, MISSING) if answer is MISSING else answer

@@ -11,14 +11,17 @@ from typing import Any
 
 from lib267.errors import UserError
 from lib267.exercises import Chapter, Course
+from lib267.exercises.course import BUILT_IN, HANDOUT_SUFFIX
 from lib267.exercises.inspection import binds
 
 MAX_BYTES = 200 * 2**20
 MAX_CELLS = 5_000
 MAX_CODE = 5 * 2**20
 SUFFIXES = (".ipynb", ".ipynb.json", ".ipynb.txt")  # browsers add the last two
+_QUOTE = r"""\\?["']"""  # escaped, when it is found in a damaged file's raw JSON
 SETUP_CALL = re.compile(
-    r"""\bsetup\(\s*\\?["'](\d\d_\w+)\\?["']\s*,\s*version\s*=\s*\\?["']([\w.]+)"""
+    rf"\bsetup\(\s*{_QUOTE}(?P<stem>\d\d_\w+){_QUOTE}\s*,\s*version\s*=\s*"
+    rf"{_QUOTE}(?P<version>[\w.-]+){_QUOTE}(\s*,\s*course\s*=\s*{_QUOTE}(?P<course>[\w.-]+))?"
 )
 
 
@@ -106,9 +109,7 @@ def code_of(cells: Sequence[Cell]) -> list[str]:
 
 @functools.cache
 def blank_cells(chapter: Chapter) -> list[Cell]:
-    if not chapter.blank.exists():
-        raise UserError(f"{chapter.stem} has not been built. Run `lib267 build`.")
-    return read(chapter.blank)
+    return parse(chapter.released)
 
 
 def is_untouched(cells: Sequence[Cell], chapter: Chapter) -> bool:
@@ -119,6 +120,8 @@ def is_untouched(cells: Sequence[Cell], chapter: Chapter) -> bool:
 def identify(cells: Sequence[Cell], course: Course) -> Chapter | None:
     """The chapter that the set-up cell names or, failing that, whose exercises are here."""
     code = "\n".join(code_of(cells))
+    if (course_named(cells) or course.package).removesuffix(HANDOUT_SUFFIX) != course.package:
+        return None
     if named := _named_by_setup(code, course):
         return named
     everything = "\n".join(cell.source for cell in cells)
@@ -141,7 +144,19 @@ def identify_remains(text: str, course: Course) -> Chapter | None:
 
 def _named_by_setup(text: str, course: Course) -> Chapter | None:
     chapters = {chapter.stem: chapter for chapter in course.chapters}
-    return next((chapters[stem] for stem, _ in SETUP_CALL.findall(text) if stem in chapters), None)
+    calls = SETUP_CALL.finditer(text)
+    return next((chapters[c["stem"]] for c in calls if c["stem"] in chapters), None)
+
+
+def version_of(cells: Sequence[Cell]) -> str | None:
+    call = SETUP_CALL.search("\n".join(code_of(cells)))
+    return call["version"] if call else None
+
+
+def course_named(cells: Sequence[Cell]) -> str | None:
+    """The course that the set-up cell names, if there is such a cell."""
+    call = SETUP_CALL.search("\n".join(code_of(cells)))
+    return (call["course"] or BUILT_IN) if call else None
 
 
 def named_like(filename: str, course: Course) -> Chapter | None:

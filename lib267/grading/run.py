@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -18,7 +19,7 @@ from lib267.exercises.judge import blame, exam, judge
 from lib267.exercises.result import Result
 from lib267.exercises.running import Attempt, Raised
 from lib267.grading.process import Process, Stopwatch
-from lib267.grading.reading import Cell, code_of, is_untouched
+from lib267.grading.reading import Cell, blank_cells, code_of, is_untouched, version_of
 
 CELL_SECONDS = 20.0
 #: How long an interrupted process gets to respond before it is killed.
@@ -58,7 +59,8 @@ def grade(
 @functools.lru_cache(maxsize=32)
 def requests(chapter: Chapter, salt: int) -> dict[str, bytes | None]:
     """Each exercise's inputs. Functions among them travel whole, without their declarations."""
-    cloudpickle.register_pickle_by_value(sys.modules[chapter.package.rpartition(".")[0]])
+    if course := sys.modules.get(chapter.package.rpartition(".")[0]):
+        cloudpickle.register_pickle_by_value(course)
     return {
         name: cloudpickle.dumps(exam(e, salt).request) if isinstance(e, Code) else None
         for name, e in chapter.exercises.items()
@@ -104,6 +106,9 @@ class _Run:
         self.cells, self.chapter, self.salt, self.time_factor = cells, chapter, salt, time_factor
         self.exercises = chapter.exercises
         self.written = code_of(cells)
+        self.outdated = version_of(cells) != version_of(blank_cells(chapter) or cells) and bool(
+            version_of(cells)
+        )
         #: What is run for each cell: less than was written, once it has hung or crashed.
         self.sources = list(self.written)
         self.problems: dict[int, str] = {}
@@ -216,9 +221,15 @@ class _Run:
             f"The cell starting `{_first_line(self.written[index])}` {problem}"
             for index, problem in sorted(self.problems.items())
         ]
+        if new := [name for name in self.exercises if self._is_new(name)]:
+            names = ", ".join(new)
+            remarks.insert(0, f"New since this notebook's version: {names}. Run `lib267 update`.")
         if self.exhausted:
             remarks.append("The notebook kept hanging or crashing, so not all of it was run.")
         return Grade(list(results.values()), remarks)
+
+    def _is_new(self, name: str) -> bool:
+        return self.outdated and not any(re.search(rf"\b{name}\b", code) for code in self.written)
 
     def _result(self, exercise: Exercise) -> Result:
         name = exercise.name
@@ -237,7 +248,9 @@ class _Run:
                 return Result(exercise, "failed", f"{message} Change it back to a code cell.")
         if self.exhausted:
             return Result(exercise, "failed", "Not reached: the notebook kept hanging or crashing.")
-        return Result(exercise, "todo", f"No cell defines `{name}`.")
+        if self._is_new(name):
+            return Result(exercise, "todo", "This exercise is new. `lib267 update` adds it.")
+        return Result(exercise, "todo", f"No cell defines `{name}`. `lib267 reset {name}` adds it.")
 
 
 def _first_line(source: str) -> str:

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from lib267 import workspace
+from lib267.workspace import folder as workspace
 
 from support import COURSE, built, code_cell, edited, nbval, run, save
 
