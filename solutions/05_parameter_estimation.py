@@ -46,7 +46,7 @@ The length of a strike is a wait for a settlement, and the simplest model of a w
 
 $$p(x \mid w) = w e^{-wx}, \qquad x > 0 .$$
 
-Its rate $w$ is, roughly, the chance of settling on any one day. Chapter 2 had a different letter for each distribution's parameter. In this chapter the unknown **parameter** is $w$, whatever the distribution.
+Its rate $w$ is, roughly, the chance that a strike which is still going is settled in the next day. Chapter 2 had a different letter for each distribution's parameter. In this chapter the unknown **parameter** is $w$, whatever the distribution.
 
 Every $w > 0$ gives one candidate. The set of all the candidates is the **hypothesis space**, or **family**, $\mathcal F$. Had we chosen the Gaussians, $\mathcal F$ would be all $\mathcal N(\mu, \sigma^2)$ with $\sigma > 0$, and $w$ would be the pair $(\mu, \sigma^2)$. The **dataset** $\mathcal D$ holds our observations $x_1, \dots, x_n$, which we take to be independent draws from one distribution. So their order does not matter, but repeats do: $\mathcal D$ is a *multiset*.
 
@@ -216,7 +216,7 @@ show("Estimates from 5 waits have a long right tail. Those from 62 cluster round
 
 # %% [markdown]
 r"""
-The claim is false. With five waits the MLE is about 25% too high on average, because a few lucky short waits give a huge rate. (Its exact mean is $wn / (n - 1)$.) With 62 the bias is under 2%, and the spread has shrunk as well. That is typical. An MLE is often biased, but if the family is right it is, under mild conditions, consistent.
+The claim is false. With five waits the MLE is about 25% too high on average, because a few lucky short waits give a huge rate. (Its exact mean is $wn / (n - 1)$.) With 62 the bias is under 2%, and the spread has shrunk as well. That is typical. An MLE is often biased, but if the family is right it is, under mild conditions, consistent: enough data bring it as close to the truth as we please.
 
 ### Counts, and a family that fails
 
@@ -224,7 +224,7 @@ A Poisson count with mean $w$ has the probability $w^x e^{-w} / x!$. Therefore
 
 $$\text{NLL}(w) = nw - \Big(\sum_{i} x_i\Big) \ln w + \sum_{i} \ln x_i! \, .$$
 
-The last term has no $w$ in it. It cannot move the minimum, so we may drop it, and we will drop such terms from now on. The derivative is $n - \sum_i x_i / w$, which is zero at $\hat w = \bar x$.
+The last term has no $w$ in it. It cannot move the minimum, so we may drop it, and we will drop such terms from now on. The derivative is $n - \sum_i x_i / w$, which rises through zero at $\hat w = \bar x$, so that is the minimum.
 
 ### Exercise: windows of different lengths
 
@@ -359,7 +359,7 @@ By this model, a Belgian working-class household of the 1850s spent about 60% of
 
 ### Conditioning on a class
 
-When the variable that we condition on is discrete, such as a penguin's species $y$, there is an easier way. Give each class $j$ its own Gaussian for the flipper length $x$, with its own parameters. Then sort the terms of the NLL by class:
+When the variable that we condition on is discrete, such as a penguin's species $y$, there is an easier way. Give each class $j$ its own Gaussian for the flipper length $x$, with its own parameters, and write its density as $\mathcal N(x; \mu_j, \sigma_j^2)$. Then sort the terms of the NLL by class:
 
 $$-\sum_{i} \ln p(x_i \mid y_i) = \sum_{j} \Big[ -\sum_{i:\, y_i = j} \ln \mathcal N(x_i; \mu_j, \sigma_j^2) \Big].$$
 
@@ -389,7 +389,7 @@ $$p(y = j \mid x) = \frac{p(y = j)\,\mathcal N(x; \mu_j, \sigma_j^2)}{\sum_{l} p
 
 ### Exercise: turn it round
 
-Return the probability of each class, given one measurement `x`.
+Return the probability of each class, given one measurement `x`. It is never so far from the means that the densities underflow.
 """
 
 
@@ -441,9 +441,9 @@ The peak, or **mode**, of the posterior is the **maximum a posteriori** (MAP) es
 
 $$w_\text{MAP} = \arg\min_w \big[\, \text{NLL}(w) - \ln p(w) \,\big].$$
 
-So MAP is maximum likelihood plus a penalty on values that the prior finds implausible. A flat prior has a constant penalty, and gives back the MLE. The NLL has a term for each data point and the penalty is only one term, so as $n$ grows the data win.
+So MAP is maximum likelihood plus a penalty on values that the prior finds implausible. A flat prior has a constant penalty, and gives back the MLE. The NLL has a term for each data point and the penalty is only one term, so as $n$ grows the data win, unless the prior rules their answer out altogether.
 
-A natural prior for a probability is the Beta distribution, $p(w) \propto w^{a - 1} (1 - w)^{b - 1}$. The sign $\propto$ means "equal up to a factor without $w$". $\text{Beta}(1, 1)$ is flat, $\text{Beta}(2, 2)$ is a gentle hump at one half, and $\text{Beta}(50, 50)$ is nearly sure that the coin is close to fair. Adding the Beta's penalty to the coin's NLL gives
+A natural prior for a probability is chapter 2's Beta distribution, $p(w) \propto w^{a - 1} (1 - w)^{b - 1}$. The sign $\propto$ means "equal up to a factor without $w$". $\text{Beta}(1, 1)$ is flat, $\text{Beta}(2, 2)$ is a gentle hump at one half, and $\text{Beta}(50, 50)$ is nearly sure that the coin is close to fair. Adding the Beta's penalty to the coin's NLL gives
 
 $$-(k + a - 1) \ln w - (n - k + b - 1) \ln(1 - w).$$
 
@@ -585,7 +585,7 @@ explore("beta_prior_to_posterior")
 
 # %% [markdown]
 r"""
-The band narrows as the flips come in, and it is tempting to think that data always make us surer. They do *on average*. By the law of total variance, the prior's variance is the average posterior variance plus the variance of the posterior mean, and that last term cannot be negative. But one particular dataset can do the opposite. The variance of $\text{Beta}(a, b)$ is
+The band narrows as the flips come in, and it is tempting to think that data always make us surer. They do *on average*. By chapter 2's law of total variance, the prior's variance is the average posterior variance plus the variance of the posterior mean, and that last term cannot be negative. But one particular dataset can do the opposite. The variance of $\text{Beta}(a, b)$ is
 
 $$\frac{ab}{(a + b)^2 (a + b + 1)} .$$
 
@@ -639,7 +639,7 @@ def gamma_update(alpha, beta, counts):
 r"""
 Events add to the shape, and time spent watching adds to the rate. So the prior is like imaginary data again: roughly $\alpha$ events, seen in $\beta$ units of time.
 
-If you must give one number from a posterior, there are three usual choices. The **mode** is its peak, the MAP estimate. The **median** is the quantile at one half. The **mean** is its centre of mass, which for a Gamma is $\alpha / \beta$. They agree for a symmetric hump, but not for a **skewed** one, which has one tail longer than the other. Chapter 7 shows that the right choice depends on what your errors cost.
+If you must give one number from a posterior, there are three usual choices. The **mode** is its peak, the MAP estimate. The **median** is the quantile at one half. The **mean** is its centre of mass, which for a Gamma is $\alpha / \beta$. They agree for a symmetric hump, but seldom for a **skewed** one, which has one tail longer than the other. Chapter 7 shows that the right choice depends on what your errors cost.
 
 ### Exercise: three summaries
 
@@ -778,13 +778,13 @@ explore("posterior_on_a_grid")
 
 # %% [markdown]
 r"""
-A grid must be finer than the posterior is wide: try 100 heads and 100 tails on 4 points. And grids do not scale. With 100 values for each of ten parameters, there are $10^{20}$ points to score.
+A grid's spacing must be much less than the posterior's width: try 100 heads and 100 tails on 4 points. And grids do not scale. With 100 values for each of ten parameters, there are $10^{20}$ points to score.
 
 ## When there is no formula: descent
 
 With many parameters, we usually settle for the MLE or the MAP, and find it by gradient descent. The objective is the NLL, minus the log of the prior if there is one, without any terms that lack $w$. We divide it by $n$, so that a good step size does not depend on the amount of data. Let us see this on the strikes, where we know roughly what to expect.
 
-The exponential's NLL over $n$ has the derivative $\bar x - 1/w$. Start at $w = 0.1$ with the modest step size $\eta = 0.01$, and the very first step lands at $w = -0.23$. There is no such rate, and its log does not exist.
+The exponential's NLL, divided by $n$, has the derivative $\bar x - 1/w$. Start at $w = 0.1$ with the modest step size $\eta = 0.01$, and the very first step lands at $w = -0.23$. There is no such rate, and its log does not exist.
 
 The cure is to choose a parameter that has no forbidden values. Write $w = e^u$, and estimate the **log rate** $u$. The NLL becomes $-nu + e^u \sum_i x_i$. Since $u$ may be any real number, we can give it a Gaussian prior $\mathcal N(\mu, \sigma^2)$, whose penalty is $(u - \mu)^2 / (2\sigma^2)$ plus a constant. Add the two and divide by $n$:
 
@@ -836,7 +836,7 @@ explore("descent_to_the_map")
 
 # %% [markdown]
 r"""
-One caution. The MLE is the same whether we work with $u$ or with $w$, but a MAP estimate is not. Stretching an axis changes the heights of a density, and so can move its peak. Quantiles have no such trouble, and the lab makes use of that.
+One caution. Maximum likelihood picks the same rate whether we work with $u$ or with $w$, but MAP need not. Stretching an axis unevenly changes the heights of a density, and so can move its peak. It moves no probability past any point, so quantiles have no such trouble. The lab makes use of that.
 
 ## Lab: will the strike outlast the fund?
 
@@ -844,7 +844,7 @@ Under the exponential model, the chance that a wait exceeds $t$ is
 
 $$P(X > t \mid w) = \int_t^\infty w e^{-wx}\,dx = e^{-wt}.$$
 
-Putting in the MLE gives a best guess. For an interval we need the posterior of $w$. The likelihood is $w^n e^{-w \sum_i x_i}$, once more a power times an exponential, so a Gamma prior is conjugate here too. The update is *not* the one for Poisson counts, so work it out afresh.
+Putting in the MLE of the rate gives the MLE of the chance. For an interval we need the posterior of $w$. The likelihood is $w^n e^{-w \sum_i x_i}$, once more a power times an exponential, so a Gamma prior is conjugate here too. The update is *not* the one for Poisson counts, so work it out afresh.
 
 Finally, $e^{-wt}$ only ever falls as $w$ rises. So $w$ lies between two values exactly when the chance lies between the two chances that they give, and an interval for one is an interval for the other.
 

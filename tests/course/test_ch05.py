@@ -7,7 +7,7 @@ import pytest
 from scipy import integrate, stats
 
 from lib267 import inference, probability
-from lib267.course.ch05_parameter_estimation import conditioning, conjugacy, explorers, likelihood
+from lib267.course.ch05_parameter_estimation import coins, conditioning, estimators, explorers
 from lib267.course.ch05_parameter_estimation.explorers import DAYS
 
 from support import COURSE, caption, quoted, solved
@@ -49,7 +49,7 @@ def test_the_rates_mle_is_biased():
     quoted(5, f"about {bias[5]:.0%} too high")
     assert bias[62] == pytest.approx(62 / 61 - 1)
     assert bias[62] < 0.02
-    estimates = likelihood.simulate_rate_mles(1.0, 5, 4000, np.random.default_rng(0))
+    estimates = estimators.simulate_rate_mles(1.0, 5, 4000, np.random.default_rng(0))
     assert estimates.mean() == pytest.approx(1.25, abs=0.03)
 
 
@@ -97,17 +97,17 @@ def test_conditional_fits():
 def test_the_coin():
     three, many = np.ones(3), (np.arange(998) < 799).astype(int)
     assert inference.beta_mode(*inference.beta_update(1, 1, three)) == 1  # the MLE
-    assert conjugacy.bernoulli_map(2, 2, many) == pytest.approx(0.8)
+    assert coins.bernoulli_map(2, 2, many) == pytest.approx(0.8)
     quoted(
         5,
         f"Three heads now give {inference.beta_mode(*inference.beta_update(2, 2, three)):g},",
-        f"heads give {conjugacy.bernoulli_map(2, 2, np.ones(300)):.3f}",
+        f"heads give {coins.bernoulli_map(2, 2, np.ones(300)):.3f}",
         f"Of the 62, {np.sum(DAYS > 60)} did",
         "Beta}}({:g}, {:g})".format(*inference.beta_update(1, 1, DAYS > 60)),
         "between {:.2f} and {:.2f}".format(*stats.beta.interval(0.95, 15, 49)),
         f"of {stats.beta.var(1, 10):.4f} to {stats.beta.var(*inference.beta_update(1, 10, [1])):.4f}",
     )
-    low, high = conjugacy.one_tailed_interval(15, 49, 0.05)
+    low, high = coins.one_tailed_interval(15, 49, 0.05)
     quoted(5, f"you get only {stats.beta.cdf(high, 15, 49) - stats.beta.cdf(low, 15, 49):.0%}")
     names = solved(5).names
     assert names["on_grid"] == pytest.approx(names["by_counting"], abs=0.001)
@@ -188,3 +188,10 @@ def test_a_fit_keeps_its_familys_shape():
     two_humps = explorers.FLIPPERS["all three species"]
     density = probability.gaussian_pdf(np.arange(170, 235), *inference.gaussian_mle(two_humps))
     assert np.count_nonzero(np.diff(np.sign(np.diff(density)))) == 1
+
+
+def test_flips_must_unsettle_the_least_lopsided_prior():
+    # Two ones and two zeros raise the variance of Beta(1, 6), but not that of Beta(1, 5).
+    assert stats.beta.var(3, 8) > stats.beta.var(1, 6)
+    cases = coins.lopsided_cases(np.random.default_rng(0))
+    assert any(coins.verify_unsettling(np.array([0, 1, 0, 1]), a, b) for a, b in cases if a == 1)

@@ -43,6 +43,11 @@ def _per_class(values: Array, y: Array) -> Array:
     return np.bincount(y, values) / np.bincount(y)
 
 
+def _squares(x: Array, y: Array) -> Array:
+    """Each class's sum of squared deviations from its own mean."""
+    return np.bincount(y, (x - _per_class(x, y)[y]) ** 2)
+
+
 def class_given_x(x: float, shares: Array, means: Array, variances: Array) -> Array:
     # All the classes share the density's factor sqrt(2 pi), so it cancels.
     joint = shares * np.exp(-((x - means) ** 2) / (2 * variances)) / np.sqrt(variances)
@@ -60,6 +65,12 @@ def _densities(x: float, means: Array, variances: Array) -> Array:
     return probability.gaussian_pdf(x, means, variances)
 
 
+def _weighted(shares: Array, squares: Array, variances: Array) -> Array:
+    """Bayes' rule, with `squares` in place of (x - μ)² / σ²."""
+    joint = shares * np.exp(-squares / 2) / np.sqrt(variances)
+    return joint / joint.sum()
+
+
 EXERCISES = [
     Code(
         "conditional_slope_mle",
@@ -68,6 +79,7 @@ EXERCISES = [
         topics="5.4",
         forbid="lstsq least_squares LinearRegression",
         hints=[
+            "Differentiate one point's term with respect to w. Its x and y are constants.",
             "By the chain rule, the derivative of (wx - y)² with respect to w is 2(wx - y)x.",
             "Setting the sum of those to zero gives w Σx² - Σxy = 0.",
         ],
@@ -98,6 +110,44 @@ EXERCISES = [
                 "x_given_y",
                 lambda x, y: x @ y / (y @ y),
                 "That fits x given y. We are modelling y given x.",
+            ),
+            Mistake(
+                "product_of_sums",
+                lambda x, y: x.sum() * y.sum() / (x @ x),
+                "You add the x and the y separately, and then multiply. Multiply each pair first.",
+            ),
+            Mistake(
+                "product_of_means",
+                lambda x, y: x.mean() * y.mean() / np.mean(x**2),
+                "You multiply the two means, but the mean of the products is another thing.",
+            ),
+            Mistake(
+                "x_not_squared",
+                lambda x, y: x @ y / x.sum(),
+                "Your denominator adds the x themselves. The chain rule brings a second factor of "
+                "x.",
+            ),
+            Mistake(
+                "y_not_weighted",
+                lambda x, y: y.sum() / (x @ x),
+                "Your numerator adds the y themselves. The chain rule's factor x multiplies them "
+                "too.",
+            ),
+            Mistake(
+                "upside_down",
+                lambda x, y: x @ x / (x @ y),
+                "Your fraction is upside down. Divide by the sum that multiplies w.",
+            ),
+            Mistake(
+                "sum_of_ratios",
+                lambda x, y: np.sum(y / x),
+                "You divide point by point, and then add. Form the two sums first, and divide "
+                "once.",
+            ),
+            Mistake(
+                "no_denominator",
+                lambda x, y: x @ y,
+                "That is Σxy. It has yet to be divided by the sum that multiplies w.",
             ),
         ],
     ),
@@ -145,6 +195,68 @@ EXERCISES = [
                 "You return one triple for each class. We want three arrays: all the shares, "
                 "all the means and all the variances.",
             ),
+            Mistake(
+                "length_of_mask",
+                lambda x, y, k: _refit(0, np.ones(k), x, y, k),
+                "Every share is 1. `len(y == j)` counts all the points, true or false. Count the "
+                "points in the class, and divide by the number in all.",
+            ),
+            Mistake(
+                "shares_over_k",
+                lambda x, y, k: _refit(0, np.bincount(y) / k, x, y, k),
+                "You divide each class's size by the number of classes, not the number of points.",
+            ),
+            Mistake(
+                "shares_of_total",
+                lambda x, y, k: _refit(0, np.bincount(y, x) / len(x), x, y, k),
+                "Your shares add up the measurements. They should count the points.",
+            ),
+            Mistake(
+                "variances_over_n",
+                lambda x, y, k: _refit(2, _squares(x, y) / len(x), x, y, k),
+                "Your variances divide by the size of the whole dataset, not that of the class.",
+            ),
+            Mistake(
+                "variances_not_averaged",
+                lambda x, y, k: _refit(2, _squares(x, y), x, y, k),
+                "You add up each class's squared deviations, but the variance is their average.",
+            ),
+            Mistake(
+                "overall_variance",
+                lambda x, y, k: _refit(2, np.full(k, x.var()), x, y, k),
+                "Every class gets the variance of all of `x`. Use only the class's own points.",
+            ),
+            Mistake(
+                "all_points_around_class_mean",
+                lambda x, y, k: _refit(2, x.var() + (_per_class(x, y) - x.mean()) ** 2, x, y, k),
+                "You measure the spread of all of `x` around each mean. Use only the class's own "
+                "points.",
+            ),
+            Mistake(
+                "never_splits",
+                lambda x, y, k: (
+                    np.bincount(y) / len(y),
+                    np.full(k, x.mean()),
+                    np.full(k, x.var()),
+                ),
+                "Every class gets the fit to all of `x`. Pick out each class's points first.",
+            ),
+            Mistake(
+                "fits_labels",
+                lambda x, y, k: fit_each_class(y, y, k),
+                "You fit the class numbers `y`. The measurements are in `x`.",
+            ),
+            Mistake(
+                "one_shared_array",
+                lambda x, y, k: (fit_each_class(x, y, k)[2],) * 3,
+                "Your three results are one array. After `a = b = c = ...`, all three names share "
+                "it.",
+            ),
+            Mistake(
+                "order_of_appearance",
+                lambda x, y, k: [a[list(dict.fromkeys(y))] for a in fit_each_class(x, y, k)],
+                "Your classes come in the order in which they first appear. Put class 0 first.",
+            ),
         ],
     ),
     Code(
@@ -186,6 +298,71 @@ EXERCISES = [
                 "variance_as_sd",
                 lambda x, shares, means, variances: class_given_x(x, shares, means, variances**2),
                 "You treat the variances as standard deviations.",
+            ),
+            Mistake(
+                "denominator_without_shares",
+                lambda x, p, mu, v: p * _densities(x, mu, v) / _densities(x, mu, v).sum(),
+                "Your denominator adds the densities without their shares, so the result does not "
+                "sum to 1.",
+            ),
+            Mistake(
+                "multiplies_by_variance",
+                lambda x, p, mu, v: _weighted(p, (x - mu) ** 2 * v, v),
+                "Your exponent is multiplied by the variance. `/ 2 * v` needs brackets: `/ (2 * "
+                "v)`.",
+            ),
+            Mistake(
+                "no_half",
+                lambda x, p, mu, v: _weighted(p, 2 * (x - mu) ** 2 / v, v),
+                "The denominator of your exponent has lost its 2.",
+            ),
+            Mistake(
+                "positive_exponent",
+                lambda x, p, mu, v: _weighted(p, -((x - mu) ** 2) / v, v),
+                "Your exponent is positive, so distant classes win. Its minus sign is missing, or "
+                "is being squared away.",
+            ),
+            Mistake(
+                "not_squared",
+                lambda x, p, mu, v: _weighted(p, (x - mu) / v, v),
+                "Your exponent has x - μ without its square.",
+            ),
+            Mistake(
+                "squared_variance_in_exponent",
+                lambda x, p, mu, v: _weighted(p, (x - mu) ** 2 / v**2, v),
+                "Your exponent squares the variance, which is σ² already.",
+            ),
+            Mistake(
+                "sd_in_exponent",
+                lambda x, p, mu, v: _weighted(p, (x - mu) ** 2 / np.sqrt(v), v),
+                "Your exponent divides by σ, where it needs the variance σ².",
+            ),
+            Mistake(
+                "no_variance_in_exponent",
+                lambda x, p, mu, v: _weighted(p, (x - mu) ** 2, v),
+                "Your exponent is not divided by the variance.",
+            ),
+            Mistake(
+                "no_root",
+                lambda x, p, mu, v: class_given_x(x, p / np.sqrt(v), mu, v),
+                "Your factor in front divides by the variance. It needs the square root.",
+            ),
+            Mistake(
+                "factor_upside_down",
+                lambda x, p, mu, v: class_given_x(x, p * v, mu, v),
+                "You multiply by σ in front of the exponential, where you should divide. Check "
+                "the brackets.",
+            ),
+            Mistake(
+                "sd_as_variance",
+                lambda x, p, mu, v: class_given_x(x, p, mu, np.sqrt(v)),
+                "You use σ where the density takes the variance σ². No square root is needed "
+                "first.",
+            ),
+            Mistake(
+                "returns_best_class",
+                lambda x, p, mu, v: np.argmax(class_given_x(x, p, mu, v)),
+                "That is the most probable class. Return the probabilities of them all.",
             ),
         ],
     ),

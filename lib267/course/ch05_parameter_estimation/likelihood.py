@@ -1,11 +1,8 @@
-"""Chapter 5's exercises on maximum likelihood."""
+"""Chapter 5's exercises on scoring candidates by their likelihood."""
 
 import numpy as np
-import scipy
 
-from lib267 import inference
 from lib267.arguments import Array
-from lib267.course.cases import far, not_uniform, numbers
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
@@ -32,6 +29,7 @@ def most_likely_die(dice: Array, rolls: Array) -> int:
 
 def dice_cases(rng: Rng) -> Cases:
     yield np.array([[0.9, 0.1], [0.6, 0.4], [0.2, 0.8]]), np.array([0, 1, 0])
+    yield np.array([[0.5, 0.5], [0.9, 0.1], [0.2, 0.8]]), np.array([1, 1, 1, 1])
     for k, faces, n in [(2, 3, 5), (4, 3, 8), (3, 6, 12), (5, 4, 7), (6, 3, 20), (7, 4, 30)]:
         # Two dice may tie, and then rounding would pick the winner.
         while True:
@@ -44,64 +42,6 @@ def dice_cases(rng: Rng) -> Cases:
     dice, winner = np.full((5, 6), 0.15), rng.integers(1, 4)
     np.fill_diagonal(dice, 0.25)
     yield dice, rng.permutation(np.repeat(np.arange(6), (600 * dice[winner]).round().astype(int)))
-
-
-def wait_cases(rng: Rng) -> Cases:
-    yield (np.array([1.0, 2.0, 9.0]),)
-    for n, mean in [(1, 5), (4, 0.4), (7, 3), (30, 40)]:
-        yield (waits(rng, n, mean),)
-
-
-def window_cases(rng: Rng) -> Cases:
-    yield np.array([3, 1]), np.array([2.0, 0.5])
-    for n in (1, 4, 7, 20):
-        lengths = rng.uniform(0.3, 5, n).round(1)
-        yield rng.poisson(3 * lengths) + (np.arange(n) == 0), lengths
-    yield np.array([0, 4, 0]), waits(rng, 3)
-
-
-def gaussian_cases(rng: Rng) -> Cases:
-    yield (np.array([1.0, 2.0, 6.0]),)
-    for n, mean in [(2, -3), (5, 10), (8, 1), (30, 200)]:
-        yield (numbers(rng, n, mean=mean) + np.arange(n) / 8,)
-
-
-def simulate_rate_mles(w: float, n: int, repeats: int, rng: Rng) -> Array:
-    samples = rng.exponential(1 / w, size=(repeats, n))
-    return 1 / samples.mean(axis=1)
-
-
-def simulation_cases(rng: Rng) -> Cases:
-    for w, n in [(4.0, 3), (0.2, 5), (round(rng.uniform(2.5, 6), 1), 2)]:
-        yield w, n, 3000, rng
-
-
-def verify_rate_mles(got: Array, w: float, n: int, repeats: int, _: Rng) -> str | None:
-    """n w / ŵ is the sum of n exponentials of rate 1, which is Gamma(n, 1)."""
-
-    def is_gamma(totals: Array) -> bool:
-        off_centre = far(totals.mean(), n, np.sqrt(n / repeats))
-        return not (off_centre or not_uniform(scipy.special.gammainc(n, totals)))
-
-    if np.ptp(got) == 0:
-        return "one_dataset"
-    if (got <= 0).any():
-        return "Some of your estimates are not positive, but waiting times and rates always are."
-    if is_gamma(n * w / got):
-        return None
-    for name, totals in [
-        ("rate_as_scale", n / (w * got)),
-        ("returns_means", n * w * got),
-        ("one_over_sum", w / got),
-    ]:
-        if is_gamma(totals):
-            return name
-    if is_gamma(n * got / w):
-        return "two_inversions"
-    return (
-        "Your estimates are not distributed as the MLE is. Each should come from its own "
-        "n exponential waiting times."
-    )
 
 
 EXERCISES = [
@@ -145,6 +85,62 @@ EXERCISES = [
                 lambda w, x: -np.log(np.prod(w * np.exp(-w * x))),
                 "The product of many densities rounds to 0 before you take its log. Use the "
                 "formula in which the log has already been taken.",
+            ),
+            Mistake(
+                "sign_of_log_term",
+                lambda w, x: len(x) * np.log(w) + w * x.sum(),
+                "Your term n ln w has lost its minus sign.",
+            ),
+            Mistake(
+                "log_base_ten",
+                lambda w, x: -len(x) * np.log10(w) + w * x.sum(),
+                "You use base 10. The log that undoes exp is the natural log, `np.log`.",
+            ),
+            Mistake(
+                "mean_wait",
+                lambda w, x: -len(x) * np.log(w) + w * x.mean(),
+                "Your second term has the mean of the waits, where the NLL has their sum.",
+            ),
+            Mistake(
+                "n_inside_the_sum",
+                lambda w, x: np.sum(-len(x) * np.log(w) + w * x),
+                "You count ln w n² times. The factor n stands for adding it over the points, so "
+                "that term belongs outside the sum.",
+            ),
+            Mistake(
+                "n_on_both_terms",
+                lambda w, x: len(x) * (-np.log(w) + w * x.sum()),
+                "You multiply both terms by n, but Σx has the n points in it already.",
+            ),
+            Mistake(
+                "drops_rate",
+                lambda w, x: -len(x) * np.log(w) + x.sum(),
+                "Your sum of the waits has lost its factor w.",
+            ),
+            Mistake(
+                "no_log",
+                lambda w, x: -len(x) * w + w * x.sum(),
+                "Your first term has w where it needs ln w.",
+            ),
+            Mistake(
+                "log_of_sum",
+                lambda w, x: -np.log(np.sum(w * np.exp(-w * x))),
+                "You add the densities and then take the log. Take the logs first, and add those.",
+            ),
+            Mistake(
+                "adds_densities",
+                lambda w, x: -np.sum(w * np.exp(-w * x)),
+                "You add the densities themselves. It is their logs that add.",
+            ),
+            Mistake(
+                "last_wait_only",
+                lambda w, x: exponential_nll(w, x[-1:]),
+                "Only the last wait counts. Does your loop have `=` in place of `+=`?",
+            ),
+            Mistake(
+                "first_wait_only",
+                lambda w, x: exponential_nll(w, x[:1]),
+                "Only the first wait counts. Is your `return` inside the loop?",
             ),
         ],
     ),
@@ -196,153 +192,53 @@ EXERCISES = [
                 lambda dice, rolls: most_likely_die(dice, rolls - 1),
                 "You subtract 1 from the rolls, but the faces are numbered from 0 already.",
             ),
-        ],
-    ),
-    Code(
-        "exponential_mle",
-        inference.exponential_mle,
-        wait_cases,
-        topics="5.3",
-        forbid="fit",
-        hints=[
-            "The derivative of -n ln w is -n / w, and that of w Σx is Σx.",
-            "Solve -n / w + Σx = 0 for w. Long waits should give a low rate.",
-        ],
-        mistakes=[
             Mistake(
-                "returns_mean",
-                lambda x: x.mean(),
-                "That is the mean waiting time, in days per event. A rate is in events per day.",
+                "always_first_die",
+                lambda dice, rolls: 0,
+                "You always pick die 0. Log-likelihoods are negative, so none beats a best score "
+                "that starts at 0. Or the dice may share one total: each needs a sum of its own.",
             ),
             Mistake(
-                "mean_of_reciprocals",
-                lambda x: np.mean(1 / x),
-                "You average the points' own rates, so one very short wait can swamp the rest. "
-                "The NLL depends on the waits only through their sum.",
+                "always_last_die",
+                lambda dice, rolls: len(dice) - 1,
+                "You always pick the last die. Update the best score as well as the best index, "
+                "and return that index, not the loop's.",
             ),
             Mistake(
-                "loses_n",
-                lambda x: 1 / x.sum(),
-                "Your rate falls towards 0 as data arrive. A factor of n went missing on the way.",
+                "sums_over_dice",
+                lambda dice, rolls: np.argmax(np.log(dice[:, rolls]).sum(axis=0)),
+                "You sum over the dice, and get a score for each roll. Sum along the other axis.",
             ),
             Mistake(
-                "negative_rate",
-                lambda x: -1 / x.mean(),
-                "A rate is positive. Check the signs of the two terms of your derivative.",
-            ),
-        ],
-    ),
-    Code(
-        "poisson_rate_mle",
-        inference.poisson_rate_mle,
-        window_cases,
-        topics="5.3",
-        hints=[
-            "Put w × length in place of the mean in the Poisson NLL, and drop terms without w.",
-            "What is left is w Σ lengths - (Σ counts) ln w. Set its derivative to zero.",
-        ],
-        mistakes=[
-            Mistake(
-                "ignores_lengths",
-                lambda counts, lengths: counts.mean(),
-                "That is the rate for windows of length 1. A longer window collects more events "
-                "at the same rate.",
+                "never_sums",
+                lambda dice, rolls: np.argmax(dice[:, rolls]),
+                "You find the largest single entry. First combine the rolls into one score for "
+                "each die.",
             ),
             Mistake(
-                "mean_of_rates",
-                lambda counts, lengths: np.mean(counts / lengths),
-                "You average the windows' own rates, so a short window counts as much as a long "
-                "one. It holds less evidence.",
+                "last_roll_only",
+                lambda dice, rolls: most_likely_die(dice, rolls[-1:]),
+                "Only the last roll counts. Does your loop have `=` in place of `+=`?",
             ),
             Mistake(
-                "upside_down",
-                lambda counts, lengths: lengths.sum() / counts.sum(),
-                "That is time per event. A rate is events per unit of time.",
+                "multiplies_logs",
+                lambda dice, rolls: np.argmax(np.log(dice[:, rolls]).prod(axis=1)),
+                "You multiply the logs. The log of a product is the sum of the logs.",
             ),
             Mistake(
-                "weights_by_length",
-                lambda counts, lengths: counts @ lengths / lengths.sum(),
-                "You weight each count by its window's length, but a count already grows with "
-                "its window.",
-            ),
-        ],
-    ),
-    Code(
-        "gaussian_mle",
-        inference.gaussian_mle,
-        gaussian_cases,
-        topics="5.3",
-        forbid="var std cov fit pvariance",
-        hints=[
-            "Find the mean first, because the variance is measured around it.",
-            "With `mu = x.mean()`, the variance is the mean of `(x - mu) ** 2`. Return both.",
-        ],
-        mistakes=[
-            Mistake(
-                "unbiased_variance",
-                lambda x: (x.mean(), x.var(ddof=1)),
-                "Dividing by n - 1 gives the unbiased estimate. The likelihood peaks elsewhere.",
+                "commonest_face_only",
+                lambda dice, rolls: np.argmax(dice[:, np.bincount(rolls).argmax()]),
+                "You look only at the commonest face. The other rolls are evidence too.",
             ),
             Mistake(
-                "returns_sd",
-                lambda x: (x.mean(), x.std()),
-                "Your second number is σ. Our Gaussians take the variance σ².",
+                "ignores_rolls",
+                lambda dice, rolls: np.argmax(np.log(dice).sum(axis=1)),
+                "You score each die on all its faces, once each. Score it on the faces in `rolls`.",
             ),
             Mistake(
-                "not_averaged",
-                lambda x: (x.mean(), len(x) * x.var()),
-                "You add up the squared deviations, but the variance is their average.",
-            ),
-            Mistake(
-                "not_centred",
-                lambda x: (x.mean(), np.mean(x**2)),
-                "You square the points themselves, not their distances from the mean.",
-            ),
-        ],
-    ),
-    Code(
-        "simulate_rate_mles",
-        simulate_rate_mles,
-        simulation_cases,
-        verify=verify_rate_mles,
-        topics="5.3",
-        hints=[
-            "Each estimate needs a fresh dataset of n waiting times.",
-            "`rng.exponential(scale, size=(repeats, n))` gives one dataset in each row. Its "
-            "`scale` is the mean wait.",
-            "Take the mean along `axis=1`, and turn each mean into a rate.",
-        ],
-        mistakes=[
-            Mistake(
-                "rate_as_scale",
-                lambda w, n, repeats, rng: simulate_rate_mles(1 / w, n, repeats, rng),
-                "You give numpy the rate, but `rng.exponential` asks for the mean waiting time.",
-            ),
-            Mistake(
-                "returns_means",
-                lambda w, n, repeats, rng: 1 / simulate_rate_mles(w, n, repeats, rng),
-                "Those are the datasets' mean waits. Each still has to be turned into a rate.",
-            ),
-            Mistake(
-                "two_inversions",
-                lambda w, n, repeats, rng: rng.exponential(w, (repeats, n)).mean(axis=1),
-                "You draw waits whose mean is `w`, and return their averages. But `w` is a rate, "
-                "and so is the estimate. The two slips do not cancel.",
-            ),
-            Mistake(
-                "one_over_sum",
-                lambda w, n, repeats, rng: simulate_rate_mles(w, n, repeats, rng) / n,
-                "Your estimates are n times too small, as if built from sums in place of means.",
-            ),
-            Mistake(
-                "one_dataset",
-                lambda w, n, repeats, rng: np.repeat(simulate_rate_mles(w, n, 1, rng), repeats),
-                "All your estimates are equal. Each repeat needs a new dataset.",
-            ),
-            Mistake(
-                "wrong_axis",
-                lambda w, n, repeats, rng: simulate_rate_mles(w, repeats, n, rng),
-                "You have n estimates, so you average across the datasets and not within each.",
+                "dice_from_one",
+                lambda dice, rolls: most_likely_die(dice, rolls) + 1,
+                "Your index is one too high. The dice are numbered from 0.",
             ),
         ],
     ),

@@ -162,13 +162,13 @@ EXERCISES = [
                 "M5.8",
             ),
             Right(
-                "They assumed different things, and both may have reasoned well.",
+                "They assumed different things, and both may be sound.",
                 "A prior is a modelling choice, like the family. State it, and see how much the "
                 "conclusion depends on it.",
             ),
             Wrong(
                 "best_fitting_prior",
-                "The one whose estimate is nearer to the MLE must have had the better prior.",
+                "The one whose estimate is nearer the MLE had the better prior.",
                 "By that test a flat prior always wins, and three heads would prove that a coin "
                 "never lands tails.",
             ),

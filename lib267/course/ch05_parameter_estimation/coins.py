@@ -1,15 +1,15 @@
-"""Chapter 5's exercises on priors whose posteriors have a formula, and its lab."""
+"""Chapter 5's exercises on a coin with a Beta prior."""
 
 import numpy as np
 import scipy
 
-from lib267 import datasets, inference
+from lib267 import inference
 from lib267.arguments import Array
 from lib267.exercises import Cases, Code, Mistake, Rng
-from lib267.inference import beta_quantile, gamma_quantile
+from lib267.inference import beta_quantile
 
 
-def _parameter(rng: Rng, low: float = 1.2, high: float = 9) -> float:
+def parameter(rng: Rng, low: float = 1.2, high: float = 9) -> float:
     return round(rng.uniform(low, high), 1)
 
 
@@ -19,30 +19,13 @@ def _flips(rng: Rng, n: int, k: int) -> Array:
 
 def flip_cases(rng: Rng) -> Cases:
     yield 2.0, 3.0, np.array([1, 1, 0, 1])
+    yield 4.0, 1.5, np.array([0, 1, 0, 0, 1])
     for n, k in [(1, 0), (3, 3), (7, 2), (30, 19)]:
-        yield _parameter(rng), _parameter(rng), _flips(rng, n, k)
+        yield parameter(rng), parameter(rng), _flips(rng, n, k)
 
 
 def bernoulli_map(a: float, b: float, flips: Array) -> float:
     return (flips.sum() + a - 1) / (len(flips) + a + b - 2)
-
-
-def count_cases(rng: Rng) -> Cases:
-    yield 2.0, 1.0, np.array([3, 0, 4])
-    for n, rate in [(1, 6), (4, 0), (6, 3), (25, 2)]:
-        yield _parameter(rng), _parameter(rng, 0.2, 4), rng.poisson(rate, n)
-
-
-def summary_cases(rng: Rng) -> Cases:
-    yield 3.0, 2.0
-    yield 1.0, 4.0
-    for low, high in [(0.3, 0.9), (1.1, 1.9), (3, 9), (20, 90)]:
-        yield _parameter(rng, low, high), _parameter(rng, 1.5, 6)
-
-
-def _with_median(median: float, alpha: float, beta: float) -> tuple[float, float, float]:
-    mode, _, mean = inference.gamma_summaries(alpha, beta)
-    return mode, median, mean
 
 
 def one_tailed_interval(a: float, b: float, delta: float) -> tuple[float, float]:
@@ -54,8 +37,8 @@ def one_tailed_interval(a: float, b: float, delta: float) -> tuple[float, float]
 def interval_cases(rng: Rng) -> Cases:
     yield 1.0, 1.0, 0.1
     for delta in (0.05, 0.01, 0.2, 0.4):
-        yield _parameter(rng, 0.8, 5), _parameter(rng, 6, 30), delta
-    yield _parameter(rng, 6, 30), _parameter(rng, 1, 5), 0.05
+        yield parameter(rng, 0.8, 5), parameter(rng, 6, 30), delta
+    yield parameter(rng, 6, 30), parameter(rng, 1, 5), 0.05
 
 
 def _beta_variance(a: float, b: float) -> float:
@@ -73,7 +56,10 @@ def unsettling_flips(a: float, b: float) -> Array:
 
 def lopsided_cases(rng: Rng) -> Cases:
     yield 1.0, 10.0
-    for small in (1.0, 2.0, _parameter(rng, 1, 6)):
+    # The least lopsided priors allowed are the hardest to unsettle.
+    yield 1.0, 5.0
+    yield 5.0, 1.0
+    for small in (1.0, 2.0, parameter(rng, 1, 6)):
         large = round(small * rng.uniform(6, 12), 1)
         yield large, small
         yield small, large
@@ -92,26 +78,6 @@ def verify_unsettling(flips: Array, a: float, b: float) -> str | None:
     if (flips == (a < b)).all():
         return "too_much_data"
     return "mixed_flips"
-
-
-def long_wait_chance(
-    x: Array, t: float, alpha: float, beta: float, delta: float
-) -> tuple[float, float, float]:
-    slow, fast = inference.gamma_credible_interval(alpha + len(x), beta + x.sum(), delta)
-    return np.exp(-inference.exponential_mle(x) * t), np.exp(-fast * t), np.exp(-slow * t)
-
-
-def lab_cases(rng: Rng) -> Cases:
-    yield np.array([10.0, 20.0, 60.0]), 30.0, 2.0, 50.0, 0.1
-    days = datasets.load("strikes")["days"]
-    for n, t, delta in [(5, 14.0, 0.2), (20, 45.0, 0.05), (50, 90.0, 0.01)]:
-        yield rng.choice(days, n, replace=False), t, _parameter(rng), _parameter(rng, 5, 60), delta
-
-
-def _from_posterior(x: Array, t: float, alpha: float, beta: float, delta: float) -> Array:
-    """The lab's result, had the posterior been Gamma(alpha, beta)."""
-    slow, fast = inference.gamma_credible_interval(alpha, beta, delta)
-    return np.exp(-t * np.array([1 / x.mean(), fast, slow]))
 
 
 EXERCISES = [
@@ -153,6 +119,73 @@ EXERCISES = [
                 lambda a, b, flips: (a - 1) / (a + b - 2),
                 "That is the peak of the prior. The flips have had no say.",
             ),
+            Mistake(
+                "odds",
+                lambda a, b, flips: (flips.sum() + a - 1) / (np.sum(1 - flips) + b - 1),
+                "You divide the ones by the zeros, which gives the odds. Divide by the total of "
+                "both.",
+            ),
+            Mistake(
+                "total_not_reduced",
+                lambda a, b, flips: (flips.sum() + a - 1) / (len(flips) + a + b),
+                "Your total is two too large. Both the ones and the zeros have a -1.",
+            ),
+            Mistake(
+                "ones_not_reduced",
+                lambda a, b, flips: (flips.sum() + a) / (len(flips) + a + b - 2),
+                "Your numerator is one too large. The prior is worth a - 1 ones.",
+            ),
+            Mistake(
+                "real_flips_only_in_total",
+                lambda a, b, flips: (flips.sum() + a - 1) / len(flips),
+                "Your total has only the real flips. The imaginary ones count there too.",
+            ),
+            Mistake(
+                "imaginary_ones_not_in_total",
+                lambda a, b, flips: (flips.sum() + a - 1) / (len(flips) + b - 1),
+                "Your total leaves out the a - 1 imaginary ones.",
+            ),
+            Mistake(
+                "real_ones_not_in_total",
+                lambda a, b, flips: (flips.sum() + a - 1) / (np.sum(1 - flips) + a + b - 2),
+                "Your total leaves out the k real ones.",
+            ),
+            Mistake(
+                "ones_counted_twice",
+                lambda a, b, flips: (flips.sum() + a - 1) / (len(flips) + flips.sum() + a + b - 2),
+                "Your total counts the ones twice. There are n - k zeros, not n.",
+            ),
+            Mistake(
+                "counts_zeros",
+                lambda a, b, flips: bernoulli_map(a, b, 1 - flips),
+                "Your k counts the zeros. It should count the ones.",
+            ),
+            Mistake(
+                "share_for_count",
+                lambda a, b, flips: (flips.mean() + a - 1) / (len(flips) + a + b - 2),
+                "Your k is the share of ones. It should be their number.",
+            ),
+            Mistake(
+                "every_flip_a_one",
+                lambda a, b, flips: bernoulli_map(a, b, np.ones(len(flips))),
+                "You count every flip as a one. `len` counts the zeros too.",
+            ),
+            Mistake(
+                "no_lower_brackets",
+                lambda a, b, flips: (flips.sum() + a - 1) / len(flips) + a + b - 2,
+                "Only n is in your denominator. Put brackets round the whole of it.",
+            ),
+            Mistake(
+                "no_brackets",
+                lambda a, b, flips: flips.sum() + a - 1 / len(flips) + a + b - 2,
+                "Python divides before it adds. Put brackets round the numerator and the "
+                "denominator.",
+            ),
+            Mistake(
+                "no_upper_brackets",
+                lambda a, b, flips: flips.sum() + a - 1 / (len(flips) + a + b - 2),
+                "Only the 1 is being divided. Put brackets round the whole numerator.",
+            ),
         ],
     ),
     Code(
@@ -185,6 +218,63 @@ EXERCISES = [
                 "forgets_prior",
                 lambda a, b, flips: (flips.sum(), len(flips) - flips.sum()),
                 "Those are the counts alone. The posterior also carries the prior's a and b.",
+            ),
+            Mistake(
+                "inverts_bits",
+                lambda a, b, flips: (a + flips.sum(), b + np.sum(~flips)),
+                "Your count of zeros is negative. On whole numbers `~` gives -1 and -2. Use "
+                "`flips == 0`.",
+            ),
+            Mistake(
+                "adds_ones_to_b",
+                lambda a, b, flips: (a + flips.sum(), b + len(flips) + flips.sum()),
+                "You add n + k to b, but the number of zeros is n - k.",
+            ),
+            Mistake(
+                "subtracts_ones",
+                lambda a, b, flips: (a + flips.sum(), b - flips.sum()),
+                "You take k from b, but b should gain the number of zeros, n - k.",
+            ),
+            Mistake(
+                "ones_to_both",
+                lambda a, b, flips: (a + flips.sum(), b + flips.sum()),
+                "You add the ones to both parameters. The second should gain the zeros.",
+            ),
+            Mistake(
+                "b_unchanged",
+                lambda a, b, flips: (a + flips.sum(), b),
+                "Your b never changes, but each zero brings a factor of 1 - w.",
+            ),
+            Mistake(
+                "adds_shares",
+                lambda a, b, flips: (a + flips.mean(), b + 1 - flips.mean()),
+                "You add the shares of ones and zeros, as if there were one flip. Add their "
+                "numbers.",
+            ),
+            Mistake(
+                "share_for_count",
+                lambda a, b, flips: (a + flips.mean(), b + len(flips) - flips.mean()),
+                "Your k is the share of ones. It should be their number.",
+            ),
+            Mistake(
+                "every_flip_a_one",
+                lambda a, b, flips: (a + len(flips), b),
+                "You count every flip as a one. `len` of a mask counts its false entries too.",
+            ),
+            Mistake(
+                "new_a_in_b",
+                lambda a, b, flips: (a + flips.sum(), b + len(flips) - a - flips.sum()),
+                "You subtract the new a from n. The number of zeros is n - k.",
+            ),
+            Mistake(
+                "first_flip_only",
+                lambda a, b, flips: inference.beta_update(a, b, flips[:1]),
+                "Only the first flip counts. Is your `return` inside the loop?",
+            ),
+            Mistake(
+                "last_flip_only",
+                lambda a, b, flips: inference.beta_update(a, b, flips[-1:]),
+                "Only the last flip counts. Each update should build on the one before.",
             ),
         ],
     ),
@@ -223,6 +313,37 @@ EXERCISES = [
                 "The mean ± z standard deviations is for a Gaussian posterior. A Beta is skewed, "
                 "and stays between 0 and 1.",
             ),
+            Mistake(
+                "fixed_level",
+                lambda a, b, d: beta_quantile(np.array([0.025, 0.975]), a, b),
+                "Your interval always holds 95%. Work out its tails from `delta`.",
+            ),
+            Mistake(
+                "doubles_delta",
+                lambda a, b, d: one_tailed_interval(a, b, 2 * d),
+                "You double δ, which leaves out more still. The two tails must share it.",
+            ),
+            Mistake(
+                "halves_twice",
+                lambda a, b, d: one_tailed_interval(a, b, d / 4),
+                "Each of your tails holds δ/4, so you have halved δ twice.",
+            ),
+            Mistake(
+                "delta_as_level",
+                lambda a, b, d: one_tailed_interval(a, b, (1 - d) / 2),
+                "Your interval holds δ, but δ is the probability to leave out.",
+            ),
+            Mistake(
+                "no_lower_tail",
+                lambda a, b, d: (0.0, beta_quantile(1 - d, a, b)),
+                "Your interval holds 1 - δ, but leaves out only one tail. We want two equal ones.",
+            ),
+            Mistake(
+                "halves_the_ends",
+                lambda a, b, d: np.divide(one_tailed_interval(a, b, d), 2),
+                "You halve the interval's ends. It is the probability in each tail that should be "
+                "halved.",
+            ),
         ],
     ),
     Code(
@@ -260,140 +381,6 @@ EXERCISES = [
                 lambda a, b: np.arange(2000) % 2,
                 "Your mixture of ones and zeros narrows the posterior. The flips that the prior "
                 "expects work against you, and so does sheer quantity.",
-            ),
-        ],
-    ),
-    Code(
-        "gamma_update",
-        inference.gamma_update,
-        count_cases,
-        topics="5.9 5.10",
-        hints=[
-            "Multiply the two lines: powers of w add, and so do the factors of -w in the exponent.",
-            "The product is w to the power α + Σx - 1, times exp(-(β + n)w). Compare it with the "
-            "prior's form.",
-        ],
-        mistakes=[
-            Mistake(
-                "swaps_statistics",
-                lambda alpha, beta, counts: (alpha + len(counts), beta + counts.sum()),
-                "You have the total and the number of counts the wrong way round. Which one is "
-                "the power of w in the likelihood?",
-            ),
-            Mistake(
-                "adds_mean",
-                lambda alpha, beta, counts: (alpha + counts.mean(), beta + len(counts)),
-                "You add the mean count to α, but every count brings its own power of w.",
-            ),
-            Mistake(
-                "one_window",
-                lambda alpha, beta, counts: (alpha + counts.sum(), beta + 1),
-                "You add 1 to β, but every count brings its own factor of exp(-w).",
-            ),
-            Mistake(
-                "returns_exponent",
-                lambda alpha, beta, counts: (alpha + counts.sum() - 1, beta + len(counts)),
-                "Your first number is the power of w. A Gamma's shape is not quite that power.",
-            ),
-            Mistake(
-                "returns_scale",
-                lambda alpha, beta, counts: (alpha + counts.sum(), 1 / (beta + len(counts))),
-                "Your second number is scipy's `scale`. Our Gamma takes a rate.",
-            ),
-        ],
-    ),
-    Code(
-        "gamma_summaries",
-        inference.gamma_summaries,
-        summary_cases,
-        topics="5.8 5.10",
-        hints=[
-            "For the mode, set the derivative of (α - 1) ln w - βw to zero. What if that w is "
-            "negative?",
-            "The median is the quantile at 0.5, and the mean is α / β.",
-        ],
-        mistakes=[
-            Mistake(
-                "negative_mode",
-                lambda a, b: ((a - 1) / b, *inference.gamma_summaries(a, b)[1:]),
-                "For α < 1 your mode is negative, where w cannot be. That density falls all the "
-                "way from its left edge.",
-            ),
-            Mistake(
-                "mode_is_mean",
-                lambda a, b: (a / b, *inference.gamma_summaries(a, b)[1:]),
-                "Your mode is the mean. A Gamma is skewed, so its peak lies to the left of that.",
-            ),
-            Mistake(
-                "rate_as_scale",
-                lambda a, b: inference.gamma_summaries(a, 1 / b),
-                "You treat β as a scale, but it is a rate: a larger β means smaller values.",
-            ),
-            Mistake(
-                "median_with_scale",
-                lambda a, b: _with_median(gamma_quantile(0.5, a, 1 / b), a, b),
-                "Your median mixes up rate and scale. `gamma_quantile` takes the rate β, and "
-                "scipy takes `scale=1 / beta`.",
-            ),
-            Mistake(
-                "mean_before_median",
-                lambda a, b: np.array(inference.gamma_summaries(a, b))[[0, 2, 1]],
-                "The numbers are right, but the order is mode, median, mean.",
-            ),
-        ],
-    ),
-    Code(
-        "long_wait_chance",
-        long_wait_chance,
-        lab_cases,
-        points=5,
-        topics="5.3 5.8 5.9",
-        hints=[
-            "The likelihood is w to the power n, times exp(-w Σx). Which Gamma parameter does "
-            "each factor add to?",
-            "The posterior is Gamma(α + n, β + Σx). `gamma_quantile` gives the ends of its interval.",
-            "Put each of the three rates through `np.exp(-w * t)`. The highest rate gives the "
-            "lowest chance.",
-        ],
-        mistakes=[
-            Mistake(
-                "poisson_update",
-                lambda x, t, a, b, d: _from_posterior(x, t, a + x.sum(), b + len(x), d),
-                "You use the update for Poisson counts. For waiting times the likelihood is "
-                "different: look again at the power of w.",
-            ),
-            Mistake(
-                "ends_reversed",
-                lambda *args: np.array(long_wait_chance(*args))[[0, 2, 1]],
-                "Your `low` is above your `high`. A higher rate makes a long wait less likely.",
-            ),
-            Mistake(
-                "one_tailed",
-                lambda x, t, a, b, d: long_wait_chance(x, t, a, b, 2 * d),
-                "Your interval leaves δ in each tail, so it misses 2δ in all.",
-                "M5.7",
-            ),
-            Mistake(
-                "interval_for_rate",
-                lambda x, t, a, b, d: (
-                    np.exp(-t / x.mean()),
-                    *inference.gamma_credible_interval(a + len(x), b + x.sum(), d),
-                ),
-                "Your interval is for the rate. Its ends still have to be turned into chances.",
-            ),
-            Mistake(
-                "prior_interval",
-                _from_posterior,
-                "Your interval comes from the prior. Update α and β with the data first.",
-            ),
-            Mistake(
-                "map_for_mle",
-                lambda x, t, a, b, d: (
-                    np.exp(-t * (a + len(x) - 1) / (b + x.sum())),
-                    *long_wait_chance(x, t, a, b, d)[1:],
-                ),
-                "Your first number uses the MAP rate. The MLE takes no notice of the prior.",
-                "M5.3",
             ),
         ],
     ),
