@@ -342,7 +342,7 @@ Start with a random variable $Y$ that is never negative, and a threshold $t > 0$
 
 $$P(Y \ge t) \le \frac{E[Y]}{t} .$$
 
-For example, at most a tenth of people can earn ten times the average income.
+For example, at most a tenth of people can earn ten times the average income or more.
 
 Apply it to $Y = (\bar X - \mu)^2$, whose expectation is $\text{Var}[\bar X] = \sigma^2 / n$. Missing by $\varepsilon$ or more is the same event as $Y \ge \varepsilon^2$. This gives **Chebyshev's inequality** for the mean:
 
@@ -397,7 +397,7 @@ Often we do not know the variance, but we do know that every draw lies between t
 
 $$P\left(\lvert \bar X - \mu \rvert \ge \varepsilon\right) \le 2 \exp\left(-\frac{2 n \varepsilon^2}{(b - a)^2}\right).$$
 
-Chebyshev's bound falls like $1/n$. This one falls *exponentially* in $n$, because a large miss needs many independent draws to err in the same direction.
+Chebyshev's bound falls like $1/n$. This one falls *exponentially* in $n$. No bounded draw can move the mean far on its own, so a large miss needs many independent draws to err in the same direction.
 
 The proof is Markov's inequality again, on an exponential in place of a square. For any $s > 0$, the event $\bar X - \mu \ge \varepsilon$ is the same as $e^{s \sum_i (X_i - \mu)} \ge e^{s n \varepsilon}$. The exponential of a sum is a product, and for independent draws the expectation of a product is the product of the expectations. So
 
@@ -535,7 +535,7 @@ def running_means(x):
 
 # %% [markdown]
 r"""
-The explorer follows six surveys as they grow. One of its sources is the **Cauchy** distribution, which is Student's t with one degree of freedom. It is a symmetric bell, but its tails are so heavy that it has no mean and no variance.
+The explorer follows six surveys as they grow. One of its sources is the **Cauchy** distribution of chapter 2. It is a symmetric bell, but its tails are so heavy that it has no mean and no variance.
 
 **Predict, then try.**
 
@@ -712,9 +712,9 @@ show("Pilots ask for very different sizes. The surveys that miss are mostly thos
 
 # %% [markdown]
 r"""
-**About 312 records, under 2% of the file, put the mean within half a visit 95 times in 100.** If you need a guarantee rather than an approximation, read 1,624.
+**About 312 records, under 2% of the file, put the mean within half a visit 95 times in 100.** They must be drawn at random, and not read off the top of the pile. To have the 95% guaranteed rather than approximate, read 1,624. Both numbers rest on knowing $\sigma^2$.
 
-Not knowing $\sigma^2$ has a price. The piloted surveys get within half a visit only 90% of the time. $S^2$ is unbiased, but on these data it is skewed: a few pilots meet a very frequent patient and ask for far too many records, while most ask for too few. The median request is 252. With long-tailed data, treat a pilot's answer as a low estimate, and read more. The intervals are a little too hopeful as well: they hold $\mu$ in 92% of these surveys.
+Not knowing it has a price. The piloted surveys get within half a visit only 90% of the time. $S^2$ is unbiased, but on these data it is skewed: a few pilots meet a very frequent patient and ask for far too many records, while most ask for too few. The median request is 252. With long-tailed data, treat a pilot's answer as a low estimate, and read more. The intervals are a little too hopeful as well: they hold $\mu$ in 92% of these surveys.
 
 ## Summary
 

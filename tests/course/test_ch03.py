@@ -109,9 +109,12 @@ def test_the_questions():
     assert [trade_off.shrunken_mean_mse(c, 1, 4, 4) for c in (1, 0.5)] == [1, 0.5]
     for n in (1, 5):
         assert estimators.exact_bias(lambda x: abs(x[0] - 0.5), [0, 1], n, 0) == 0.5
-    sizes = (
-        estimation.chebyshev_samples(0.01, 0.05, 0.0099),
-        estimation.hoeffding_samples(0.01, 0.05, 0, 1),
-    )
+    coarse, sizes = [
+        (
+            estimation.chebyshev_samples(eps, 0.05, 0.0099),
+            estimation.hoeffding_samples(eps, 0.05, 0, 1),
+        )
+        for eps in (0.01, 0.002)
+    ]
+    assert coarse == (1980, 18445)
     assert "{:,} against {:,}".format(*sizes) in check("rare_event_bound", "a").message
-    assert round(sizes[1] / sizes[0]) == 9

@@ -1,4 +1,4 @@
-"""Chapter 3's exercises on estimators, their bias and their variance."""
+"""Chapter 3's exercises on the distribution of an estimator, its bias and its limit."""
 
 import functools
 from collections.abc import Callable, Iterable
@@ -6,9 +6,9 @@ from itertools import combinations, combinations_with_replacement, permutations,
 
 import numpy as np
 
-from lib267 import estimation
 from lib267.arguments import Array
 from lib267.course.cases import FALSE_ALARM, far, numbers
+from lib267.course.ch03_estimation.spread import sample_cases
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 Estimator = Callable[[Array], float]
@@ -34,11 +34,14 @@ def verify_means(got: Array, population: Array, n: int, repeats: int, _: Rng) ->
     if len(got) != repeats:
         if len(got) == n:
             return "wrong_axis"
-        return f"There should be one mean for each survey: {repeats}, not {len(got)}."
+        advice = " Is your `return` inside the loop?" * (len(got) == 1)
+        return f"There should be one mean for each survey: {repeats}, not {len(got)}.{advice}"
     totals = functools.reduce(np.add.outer, [population] * n)
     means, ways = np.unique(totals / n, return_counts=True)
     if np.ptp(got) < 1e-9:
         return "no_variation"
+    if not got[:-1].any() or not got[1:].any():
+        return "All but one of your means are 0. Is each one stored inside the loop, in its place?"
     if _among(got, population):
         return "single_draws"
     if _among(got, (sum(sample) / n for sample in combinations(population, n))):
@@ -46,8 +49,18 @@ def verify_means(got: Array, population: Array, n: int, repeats: int, _: Rng) ->
     if not _among(got, means):
         if _among(got / n, means):
             return "totals"
+        if _among(got * repeats / n, means):
+            return "divides_by_repeats"
+        if _among(got * len(population) / n, means):
+            return "You divide each total by the size of the population. A survey holds n values."
+        if _among(got, np.floor(means)):
+            return "Your means have lost their fractions. Look for `//`, or an array of integers."
+        if _among(got * n, range(n * len(population))) and got.mean() < len(population):
+            return "You average positions in the population. Look up the values at those positions."
         if got[-100:].std() < 0.1 * totals.std() / n:
             return "sample_keeps_growing"
+        if got.std() < 0.2 * totals.std() / n:
+            return "Your means vary far too little. Does each one average more than `n` draws?"
         return "Some of your results cannot be the mean of `n` values from `population`."
     seen = np.isclose(got[:, np.newaxis], means).mean(axis=0)
     wanted = ways / ways.sum()
@@ -96,10 +109,16 @@ def _bias_over(
     )
 
 
-def sample_cases(rng: Rng) -> Cases:
-    yield (np.array([1.0, 2.0, 6.0]),)
-    for n in (2, 5, 8, 30):
-        yield (numbers(rng, n, mean=3),)
+def _bias_from(
+    combine: Callable[[Array, Array, int, float], float],
+) -> Callable[..., float]:
+    """Find every sample's estimate, then `combine(estimates, population, n, truth)`."""
+    return lambda estimator, population, n, truth: combine(
+        np.array([estimator(np.array(s)) for s in product(population, repeat=n)]),
+        population,
+        n,
+        truth,
+    )
 
 
 def running_means(x: Array) -> Array:
@@ -138,7 +157,8 @@ EXERCISES = [
             Mistake(
                 "no_variation",
                 lambda population, n, r, rng: np.full(r, rng.choice(population, n).mean()),
-                "All your means are equal. Each survey should average a fresh random sample.",
+                "All your means are equal. Each survey needs a fresh sample: do you draw only "
+                "once, or make a new generator each time?",
             ),
             Mistake(
                 "without_replacement",
@@ -164,6 +184,22 @@ EXERCISES = [
                 lambda population, n, r, rng: running_means(simulate_means(population, n, r, rng)),
                 "Your later means hardly vary, as if each survey kept the draws of those before "
                 "it. Start every survey from nothing.",
+            ),
+            Mistake(
+                "divides_by_repeats",
+                lambda population, n, r, rng: rng.choice(population, (r, n)).sum(axis=1) / r,
+                "You divide each total by `repeats`, the number of surveys. A survey holds n "
+                "values.",
+            ),
+            Mistake(
+                "one_overall_mean",
+                lambda population, n, r, rng: rng.choice(population, (r, n)).mean(),
+                "You average all the surveys into one number. Keep a mean for each, with `axis`.",
+            ),
+            Mistake(
+                "returns_samples",
+                lambda population, n, r, rng: rng.choice(population, (r, n)),
+                "Those are the samples themselves. Reduce each one to its mean.",
             ),
         ],
     ),
@@ -209,91 +245,76 @@ EXERCISES = [
                 lambda estimator, population, n, truth: estimator(population) - truth,
                 "You apply the estimator to the population. It only ever sees a sample of n.",
             ),
-        ],
-    ),
-    Code(
-        "sample_variance",
-        estimation.sample_variance,
-        sample_cases,
-        equivalent={"x - x.mean() -> x.mean() - x": "the deviations are squared"},
-        topics="3.3",
-        forbid="var std nanvar nanstd cov variance stdev pvariance pstdev tvar tstd",
-        hints=[
-            "Find each value's distance from the sample mean, and square it.",
-            "Add up `(x - x.mean()) ** 2`, and divide by one less than `len(x)`.",
-        ],
-        mistakes=[
+            Mistake(
+                "subsets",
+                _bias_over(combinations),
+                "You list subsets, with no repeats and no order. Independent draws have both.",
+            ),
+            Mistake(
+                "always_two_draws",
+                lambda estimator, population, n, truth: exact_bias(estimator, population, 2, truth),
+                "Your samples always hold two draws, as in the example. They should hold `n`.",
+            ),
+            Mistake(
+                "always_the_mean",
+                lambda estimator, *rest: exact_bias(np.mean, *rest),
+                "You take each sample's mean. Apply `estimator`, which may be another rule.",
+            ),
+            Mistake(
+                "truth_is_the_mean",
+                _bias_from(lambda e, population, n, truth: e.mean() - population.mean()),
+                "You compare with the population's mean. The parameter being estimated is `truth`.",
+            ),
+            Mistake(
+                "size_times_n",
+                _bias_from(lambda e, population, n, truth: e.sum() / (len(population) * n) - truth),
+                "You divide by the population's size times n. Choices multiply, so the number of "
+                "samples is that size to the power n.",
+            ),
             Mistake(
                 "divides_by_n",
-                lambda x: np.var(x),
-                "You divide by n. Distances from the sample's own mean run small, so that "
-                "estimate is biased low.",
+                _bias_from(lambda e, population, n, truth: e.sum() / n - truth),
+                "You divide by n, the size of one sample. Divide by the number of samples.",
             ),
             Mistake(
-                "standard_deviation",
-                lambda x: np.std(x, ddof=1),
-                "That is S, the standard deviation. The variance is S², with no root.",
+                "divides_by_population",
+                _bias_from(lambda e, population, n, truth: e.sum() / len(population) - truth),
+                "You divide by the size of the population. Divide by the number of samples.",
             ),
             Mistake(
-                "missing_brackets",
-                lambda x: np.var(x) - 1,
-                "You subtract 1 from the result. Python reads `a / n - 1` as `(a / n) - 1`.",
+                "total_of_estimates",
+                _bias_from(lambda e, population, n, truth: e.sum() - truth),
+                "You add up the estimates, but an expectation is their average.",
             ),
             Mistake(
-                "not_centred",
-                lambda x: np.sum(x**2) / (len(x) - 1),
-                "You square the values themselves, which measures spread around 0, not around "
-                "their mean.",
+                "total_of_errors",
+                _bias_from(lambda e, population, n, truth: np.sum(e - truth)),
+                "You add up the errors, but the bias is their average.",
             ),
             Mistake(
-                "not_squared",
-                lambda x: np.sum(np.abs(x - x.mean())) / (len(x) - 1),
-                "You add up plain distances. A variance is built from squared ones.",
+                "absolute_errors",
+                _bias_from(lambda e, population, n, truth: np.abs(e - truth).mean()),
+                "You average the sizes of the errors. In a bias, high and low errors cancel.",
             ),
             Mistake(
-                "sum_before_square",
-                lambda x: np.sum(x - x.mean()) ** 2 / (len(x) - 1),
-                "You get 0, because deviations from the mean cancel. Square each one before "
-                "you add them up.",
-            ),
-        ],
-    ),
-    Code(
-        "mean_standard_error",
-        estimation.mean_standard_error,
-        sample_cases,
-        topics="3.2 3.3",
-        forbid="sem",
-        hints=[
-            "The variance of the mean is σ²/n. Put your estimate in place of σ².",
-            "Divide `sample_variance(x)` by `len(x)`, then take the root.",
-        ],
-        mistakes=[
-            Mistake(
-                "spread_of_data",
-                lambda x: np.std(x, ddof=1),
-                "That is the spread of single values. Their mean varies less than they do.",
-                "M3.1",
+                "squared_errors",
+                _bias_from(lambda e, population, n, truth: np.mean((e - truth) ** 2)),
+                "You square the errors. In a bias they keep their signs, so that they can cancel.",
             ),
             Mistake(
-                "variance_of_mean",
-                lambda x: np.var(x, ddof=1) / len(x),
-                "That is the variance of the mean. A standard error is in the units of the data.",
+                "first_sample_only",
+                _bias_from(lambda e, population, n, truth: e[0] - truth),
+                "Only the first sample counts. Is your `return` inside the loop?",
             ),
             Mistake(
-                "sd_over_n",
-                lambda x: np.std(x, ddof=1) / len(x),
-                "It is the variance that falls like 1/n. The standard deviation falls more slowly.",
+                "last_sample_only",
+                _bias_from(lambda e, population, n, truth: e[-1] - truth),
+                "Only the last sample counts. Does each estimate overwrite the one before?",
             ),
             Mistake(
-                "variance_over_root_n",
-                lambda x: np.var(x, ddof=1) / np.sqrt(len(x)),
-                "You use S² where the formula has S.",
-            ),
-            Mistake(
-                "biased_variance",
-                lambda x: np.std(x) / np.sqrt(len(x)),
-                "Your S divides by n, as `np.std` and `np.var` do unless you pass `ddof=1`.",
+                "last_sample_over_count",
+                _bias_from(lambda e, population, n, truth: e[-1] / len(e) - truth),
+                "Your total holds only the last estimate. Have you written `=` for `+=`?",
             ),
         ],
     ),
@@ -338,6 +359,43 @@ EXERCISES = [
                 _halfway_each_time,
                 "You average the last mean with the new value, so that one value counts as much "
                 "as all those before it.",
+            ),
+            Mistake(
+                "counts_one_too_many",
+                lambda x: np.cumsum(x) / np.arange(2, len(x) + 2),
+                "You divide each total by one more than the number of values in it.",
+            ),
+            Mistake(
+                "total_lags_behind",
+                lambda x: (np.cumsum(x) - x) / np.arange(1, len(x) + 1),
+                "Your count includes the newest value, but your total does not yet.",
+            ),
+            Mistake(
+                "no_running_total",
+                lambda x: x / np.arange(1, len(x) + 1),
+                "You divide each value alone by the count. Divide the total of all the values so "
+                "far.",
+            ),
+            Mistake(
+                "whole_total",
+                lambda x: x.sum() / np.arange(1, len(x) + 1),
+                "You divide the total of all n values each time. Each entry needs the total so "
+                "far.",
+            ),
+            Mistake(
+                "first_mean_missing",
+                lambda x: running_means(x)[1:],
+                "The first mean, of one value alone, is missing.",
+            ),
+            Mistake(
+                "final_mean_only",
+                lambda x: x.mean(),
+                "That is only the last of the means. Return all n of them.",
+            ),
+            Mistake(
+                "means_of_the_rest",
+                lambda x: running_means(x[::-1])[::-1],
+                "You average from each value to the end. We want from the start up to each value.",
             ),
         ],
     ),

@@ -1,11 +1,11 @@
-"""Chapter 3's exercises on intervals, bounds and sample sizes, and its lab."""
+"""Chapter 3's exercises on the Gaussian interval and its coverage."""
 
-import math
-from functools import partial
+from collections.abc import Callable
 
 import numpy as np
+import scipy
 
-from lib267 import datasets, estimation
+from lib267 import estimation
 from lib267.arguments import Array
 from lib267.course.cases import numbers
 from lib267.exercises import Cases, Code, Mistake, Rng
@@ -17,104 +17,19 @@ def interval_cases(rng: Rng) -> Cases:
         yield numbers(rng, n, mean=3), round(rng.uniform(2, 8), 1), delta
 
 
+def _with_z(z: Callable[[float], float]) -> Callable[..., Array]:
+    """The interval that takes its z from delta in some other way."""
+    return lambda x, var, delta: x.mean() + np.array([-1, 1]) * z(delta) * np.sqrt(var / len(x))
+
+
 def coverage_cases(rng: Rng) -> Cases:
     yield np.array([0.0, 1.0, 4.0]), np.array([3.0, 5.0, 6.0]), 2.0
     yield np.array([2.0, 0.0, 1.0, 3.0, -1.0]), np.array([4.0, 2.0, 3.0, 5.0, 1.0]), 2.0
+    yield np.array([1.0, 1.0, -2.0, 4.0]), np.array([2.0, 3.0, 1.0, 6.0]), 1.0
     for count in (7, 12, 40):
         mu = round(rng.uniform(-3, 3), 3)
         centres, margins = numbers(rng, count, mean=mu), rng.uniform(1, 3, count).round(2)
         yield (centres - margins).round(2), (centres + margins).round(2), mu
-
-
-def margin_cases(rng: Rng) -> Cases:
-    yield 4.0, 20, 0.05
-    for n, delta in [(1, 0.25), (50, 0.1), (300, 0.01)]:
-        yield round(rng.uniform(2, 30), 1), n, delta
-
-
-def chebyshev_worst_case(k: float) -> tuple[Array, Array]:
-    tail = 1 / (2 * k**2)
-    return np.array([-k, 0, k]), np.array([tail, 1 - 2 * tail, tail])
-
-
-def distance_cases(rng: Rng) -> Cases:
-    yield (3.0,)
-    for low in (1.5, 2.2, 4):
-        yield (round(low + rng.uniform(0, 0.4), 2),)
-
-
-def verify_worst_case(got: tuple[Array, Array], k: float) -> str | None:
-    values, probs = got
-    if len(values) != len(probs):
-        return "There should be one probability for each value."
-    if (probs < -1e-12).any():
-        return "A probability is negative. Return the values first, and then the probabilities."
-    if not np.isclose(probs.sum(), 1):
-        return "mass_missing" if probs.sum() < 1 else "Your probabilities sum to more than 1."
-    if abs(probs @ values) > 1e-6:
-        return "off_centre"
-    variance, tail = probs @ values**2, probs[np.abs(values) >= k * (1 - 1e-9)].sum()
-    if not np.isclose(tail, 1 / k**2):
-        if np.isclose(tail, 2 / k**2):
-            return "bound_in_each_tail"
-        if np.isclose(tail, 1):
-            return "all_in_the_tails"
-        return f"Your P(|X| ≥ k) is {tail:.3g}, but it should be 1/k² = {1 / k**2:.3g}."
-    return None if np.isclose(variance, 1) else "variance_wasted"
-
-
-def one_tail_for_bits(n: int, eps: float, low: float, high: float) -> float:
-    exponent = -2 * n * eps**2
-    return np.exp(exponent)
-
-
-def bound_cases(rng: Rng) -> Cases:
-    yield 100, 0.1, 0.0, 1.0
-    # Every bound is below 1, so it does not matter whether an answer caps it there.
-    for n, low, high in [(40, 0.0, 5.0), (25, -1.0, 2.0), (60, 3.0, 7.0)]:
-        yield n, round((high - low) * rng.uniform(0.15, 0.25), 2), low, high
-
-
-def size_cases(rng: Rng) -> Cases:
-    yield 0.1, 0.05, 0.0, 1.0
-    yield 0.5, 0.1, 1.0, 5.0
-    for delta, low, high in [(0.01, -1.0, 2.0), (0.2, 10.0, 30.0), (0.05, 0.0, 0.5)]:
-        yield round((high - low) * rng.uniform(0.03, 0.09), 3), delta, low, high
-
-
-def _unrounded(eps: float, delta: float, low: float, high: float) -> float:
-    return (high - low) ** 2 * np.log(2 / delta) / (2 * eps**2)
-
-
-def two_stage_survey(
-    records: Array, pilot: int, eps: float, delta: float
-) -> tuple[int, float, float]:
-    n = estimation.gaussian_samples(eps, delta, estimation.sample_variance(records[:pilot]))
-    main = records[pilot : pilot + n]
-    return n, *estimation.gaussian_interval(main, estimation.sample_variance(main), delta)
-
-
-def _faulty_survey(
-    records: Array, pilot: int, eps: float, delta: float, fault: str
-) -> tuple[int, float, float]:
-    planning = records if fault == "peeks" else records[:pilot]
-    var = planning.var(ddof=0 if fault == "ddof" else 1)
-    n = estimation.gaussian_samples(eps, delta, var) - (fault == "rounds down")
-    main = records[:n] if fault == "reuses" else records[pilot : pilot + n]
-    if fault == "planned margin":
-        return n, main.mean() - eps, main.mean() + eps
-    if fault != "pilot variance":
-        var = main.var(ddof=0 if fault == "ddof" else 1)
-    return n, *estimation.gaussian_interval(main, var, delta)
-
-
-def lab_cases(rng: Rng) -> Cases:
-    visits = datasets.load("randhie")["visits"]
-    for pilot, delta, size in [(20, 0.05, 30), (35, 0.1, 60), (50, 0.01, 150)]:
-        records = rng.choice(visits, 300)
-        # A margin that calls for a little over `size` records, so that only rounding up is right.
-        eps = estimation.two_sided_z(delta) * records[:pilot].std(ddof=1) / np.sqrt(size + 0.3)
-        yield records, pilot, round(float(eps), 4), delta
 
 
 EXERCISES = [
@@ -149,7 +64,7 @@ EXERCISES = [
             ),
             Mistake(
                 "fixed_z",
-                lambda x, var, delta: x.mean() + np.array([-1.96, 1.96]) * np.sqrt(var / len(x)),
+                _with_z(lambda delta: 1.96),
                 "1.96 is z for δ = 0.05 only. Compute z from `delta`.",
             ),
             Mistake(
@@ -161,6 +76,79 @@ EXERCISES = [
                 "sd_over_n",
                 lambda x, var, delta: estimation.gaussian_interval(x, var / len(x), delta),
                 "You divide σ by n. It is the variance that is divided by n, before the root.",
+            ),
+            Mistake(
+                "halves_the_level",
+                _with_z(lambda delta: scipy.special.ndtri((1 - delta) / 2)),
+                "You use the (1 - δ)/2 quantile, which lies just below the middle. Only δ is "
+                "halved.",
+            ),
+            Mistake(
+                "lower_quantile_of_delta",
+                _with_z(lambda delta: scipy.special.ndtri(delta)),
+                "You use the δ quantile, which is negative. z has δ/2 above it, and the rest "
+                "below.",
+            ),
+            Mistake(
+                "delta_as_level",
+                _with_z(lambda delta: scipy.special.ndtri((1 + delta) / 2)),
+                "Your interval holds μ with probability δ. That is how often it should miss.",
+            ),
+            Mistake(
+                "probability_as_z",
+                _with_z(lambda delta: 1 - delta / 2),
+                "You use the probability 1 - δ/2 as z. z is the point with that probability below "
+                "it.",
+            ),
+            Mistake(
+                "cdf_for_quantile",
+                _with_z(lambda delta: scipy.special.ndtr(1 - delta / 2)),
+                "You use the function that turns a point into a probability. A quantile goes the "
+                "other way: `ndtri`, with an i.",
+            ),
+            Mistake(
+                "half_margin",
+                _with_z(lambda delta: estimation.two_sided_z(delta) / 2),
+                "You go half the margin each way. The whole of ε belongs on each side.",
+            ),
+            Mistake(
+                "no_z",
+                _with_z(lambda delta: 1),
+                "You go one standard error each way. The margin is z of them.",
+            ),
+            Mistake(
+                "no_root",
+                lambda x, var, delta: estimation.gaussian_interval(x, var**2 / len(x), delta),
+                "You multiply z by σ²/n, the variance of the mean. The margin needs its root.",
+            ),
+            Mistake(
+                "sample_variance",
+                lambda x, var, delta: estimation.gaussian_interval(x, x.var(ddof=1), delta),
+                "You estimate the variance from `x`. Here it is known: use `var`.",
+            ),
+            Mistake(
+                "plain_variance",
+                lambda x, var, delta: estimation.gaussian_interval(x, x.var(), delta),
+                "You measure the spread of `x`. Here the variance is known: use `var`.",
+            ),
+            Mistake(
+                "n_minus_one",
+                lambda x, var, delta: estimation.gaussian_interval(
+                    x, var / (1 - 1 / len(x)), delta
+                ),
+                "You divide by n - 1. That belongs in S² only: the mean's variance is σ²/n.",
+            ),
+            Mistake(
+                "not_centred",
+                lambda x, var, delta: estimation.gaussian_interval(0 * x, var, delta),
+                "Your interval is centred on 0. It belongs around the sample mean.",
+            ),
+            Mistake(
+                "around_each_value",
+                lambda x, *rest: tuple(
+                    x + end for end in estimation.gaussian_interval(0 * x, *rest)
+                ),
+                "You put the margin around every value of `x`. It belongs around their mean.",
             ),
         ],
     ),
@@ -183,7 +171,8 @@ EXERCISES = [
             Mistake(
                 "either_end",
                 lambda lows, highs, mu: np.mean((lows <= mu) | (mu <= highs)),
-                "You always get 1. Every interval meets one of the two conditions, so ask for both.",
+                "You count every interval as a hit. Do you join the two conditions with `|` or "
+                "`or`, or take the `len` of a mask, which counts its False entries too?",
             ),
             Mistake(
                 "miss_rate",
@@ -201,222 +190,47 @@ EXERCISES = [
                 "`a <= b <= c` and `and` need single truth values. For arrays, make the two "
                 "comparisons separately and join them with `&`.",
             ),
-        ],
-    ),
-    Code(
-        "chebyshev_margin",
-        estimation.chebyshev_margin,
-        margin_cases,
-        topics="3.6",
-        hints=[
-            "Set the right-hand side of the inequality equal to δ.",
-            "From σ²/(nε²) = δ, get ε² on its own, and then take the root.",
-        ],
-        mistakes=[
             Mistake(
-                "no_root",
-                lambda var, n, delta: var / (n * delta),
-                "That is ε². A margin is in the units of the data.",
+                "low_end_only",
+                lambda lows, highs, mu: np.mean(lows <= mu),
+                "You test only the low end. An interval that lies wholly below μ misses too.",
             ),
             Mistake(
-                "variance_as_sd",
-                lambda var, n, delta: var / np.sqrt(n * delta),
-                "You treat `var` as σ, but it is σ².",
+                "high_end_only",
+                lambda lows, highs, mu: np.mean(mu <= highs),
+                "You test only the high end. An interval that lies wholly above μ misses too.",
             ),
             Mistake(
-                "confidence_for_miss",
-                lambda var, n, delta: np.sqrt(var / (n * (1 - delta))),
-                "The inequality bounds the probability of a miss, which is δ, not 1 - δ.",
+                "high_end_excluded",
+                lambda lows, highs, mu: np.mean((lows <= mu) & (mu < highs)),
+                "You count a miss when μ is exactly on the high end. Both ends belong to the "
+                "interval.",
             ),
             Mistake(
-                "halves_delta",
-                lambda var, n, delta: np.sqrt(2 * var / (n * delta)),
-                "There is no need to split δ. The absolute value covers both tails already.",
+                "low_end_excluded",
+                lambda lows, highs, mu: np.mean((lows < mu) & (mu <= highs)),
+                "You count a miss when μ is exactly on the low end. Both ends belong to the "
+                "interval.",
             ),
             Mistake(
-                "one_draw",
-                lambda var, n, delta: np.sqrt(var / delta),
-                "That margin is for a single draw. The mean of n has a smaller variance.",
-                "M3.1",
+                "comparisons_reversed",
+                lambda lows, highs, mu: np.mean((lows >= mu) & (mu >= highs)),
+                "You always get 0. Are your comparisons reversed, or does `//` drop the fraction?",
             ),
             Mistake(
-                "times_delta",
-                lambda var, n, delta: np.sqrt(var / n * delta),
-                "Your margin narrows as δ falls, but fewer misses need a wider one. Python "
-                "reads `a / n * delta` as `(a / n) * delta`.",
-            ),
-        ],
-    ),
-    Code(
-        "chebyshev_worst_case",
-        chebyshev_worst_case,
-        distance_cases,
-        verify=verify_worst_case,
-        any_size=True,
-        topics="3.6",
-        hints=[
-            "The proof loses something at every value of X except where X² is 0 or exactly k².",
-            "Use the values -k, 0 and k. The outer two share 1/k² equally.",
-        ],
-        mistakes=[
-            Mistake(
-                "all_in_the_tails",
-                lambda k: ([-k, k], [0.5, 0.5]),
-                "All your probability lies k or more from the mean, so the variance is at least "
-                "k². Only 1/k² of it belongs out there.",
+                "both_ends_below",
+                lambda lows, highs, mu: np.mean((lows <= mu) & (highs <= mu)),
+                "Your test of the high end is reversed. It should be at or above μ.",
             ),
             Mistake(
-                "bound_in_each_tail",
-                lambda k: ([-k, 0, k], [1 / k**2, 1 - 2 / k**2, 1 / k**2]),
-                "You put 1/k² in each tail, but |X| ≥ k counts both tails together.",
+                "both_ends_above",
+                lambda lows, highs, mu: np.mean((lows >= mu) & (highs >= mu)),
+                "Your test of the low end is reversed. It should be at or below μ.",
             ),
             Mistake(
-                "off_centre",
-                lambda k: ([0, k], [1 - 1 / k**2, 1 / k**2]),
-                "Your mean is not 0. Probability on one side needs balancing on the other.",
-            ),
-            Mistake(
-                "mass_missing",
-                lambda k: ([-k, k], [0.5 / k**2, 0.5 / k**2]),
-                "Your probabilities sum to less than 1. Where can the rest go without adding to "
-                "the variance?",
-            ),
-            Mistake(
-                "variance_wasted",
-                lambda k: ([-2 * k, 0, 2 * k], chebyshev_worst_case(k)[1]),
-                "The tail probability is right, but the variance is above 1. Each value should "
-                "add as little to the variance as it can.",
-            ),
-        ],
-    ),
-    Code(
-        "hoeffding_bound",
-        estimation.hoeffding_bound,
-        bound_cases,
-        starter=one_tail_for_bits,
-        atol=0,
-        topics="3.5",
-        hints=[
-            "There are two faults. Which arguments does the code ignore, and in how many "
-            "directions can a mean miss?",
-            "Measure ε as a share of the range, `eps / (high - low)`, and count both tails.",
-        ],
-        mistakes=[
-            Mistake(
-                "one_tail",
-                lambda *args: estimation.hoeffding_bound(*args) / 2,
-                "The range is right now, but this bounds a miss on one side only.",
-            ),
-            Mistake(
-                "unit_range",
-                lambda n, eps, low, high: estimation.hoeffding_bound(n, eps, 0, 1),
-                "Both tails count now, but you still assume that the draws span a range of 1.",
-            ),
-            Mistake(
-                "range_not_squared",
-                lambda n, eps, low, high: 2 * np.exp(-2 * n * eps**2 / (high - low)),
-                "Your bound changes with the units of the data. ε is squared, so the range must "
-                "be too.",
-            ),
-            Mistake(
-                "ignores_low",
-                lambda n, eps, low, high: estimation.hoeffding_bound(n, eps, 0, high),
-                "You use `high` as the width of the range, which it is only when `low` is 0.",
-            ),
-            Mistake(
-                "range_multiplies",
-                lambda n, eps, low, high: 2 * np.exp(-2 * n * (eps * (high - low)) ** 2),
-                "Your bound gets smaller as the range widens. A wider range makes misses easier.",
-            ),
-        ],
-    ),
-    Code(
-        "hoeffding_samples",
-        estimation.hoeffding_samples,
-        size_cases,
-        topics="3.5 3.8",
-        hints=[
-            "Ask that the bound be at most δ. Divide by 2, take logs, and solve for n.",
-            "You should reach n ≥ (b - a)² ln(2/δ) / (2ε²). `math.ceil` rounds up.",
-        ],
-        mistakes=[
-            Mistake(
-                "rounds_down",
-                lambda *args: int(_unrounded(*args)),
-                "You round down, as `int` does, and that n falls just short of the guarantee.",
-            ),
-            Mistake(
-                "rounds_to_nearest",
-                lambda *args: round(_unrounded(*args)),
-                "The nearest whole number is sometimes below the threshold, and then too few.",
-            ),
-            Mistake(
-                "not_rounded",
-                _unrounded,
-                "That is the threshold, but a sample size is a whole number at or above it.",
-            ),
-            Mistake(
-                "one_tail",
-                lambda eps, delta, low, high: math.ceil(_unrounded(eps, 2 * delta, low, high)),
-                "You have lost the 2 in front of the exponential, which counts both tails.",
-            ),
-            Mistake(
-                "range_not_squared",
-                lambda eps, d, low, high: math.ceil(_unrounded(eps, d, low, high) / (high - low)),
-                "The range should be squared, like ε, so that the units cancel.",
-            ),
-            Mistake(
-                "unit_range",
-                lambda eps, delta, low, high: math.ceil(_unrounded(eps, delta, 0, 1)),
-                "That is right only for a range of width 1. A wider range needs more draws.",
-            ),
-        ],
-    ),
-    Code(
-        "two_stage_survey",
-        two_stage_survey,
-        lab_cases,
-        points=5,
-        equivalent={"1 - delta / 2 -> delta / 2": "that gives -z, and z is squared"},
-        topics="3.3 3.4 3.8",
-        hints=[
-            "The pilot only decides n. The interval comes from the main sample alone.",
-            "n is z²S²/ε², rounded up by `math.ceil`, with `sample_variance(records[:pilot])`.",
-            "With `main = records[pilot : pilot + n]`, the ends are "
-            "`gaussian_interval(main, sample_variance(main), delta)`.",
-        ],
-        mistakes=[
-            Mistake(
-                "plans_with_everything",
-                partial(_faulty_survey, fault="peeks"),
-                "You plan with the variance of all the records, but so far only the pilot has "
-                "been read.",
-            ),
-            Mistake(
-                "reuses_pilot",
-                partial(_faulty_survey, fault="reuses"),
-                "Your main sample starts at the first record. It should start after the pilot.",
-            ),
-            Mistake(
-                "rounds_down",
-                partial(_faulty_survey, fault="rounds down"),
-                "Your n is one too few. Sample sizes are rounded up.",
-            ),
-            Mistake(
-                "pilot_variance",
-                partial(_faulty_survey, fault="pilot variance"),
-                "Your interval uses the pilot's variance. The main sample has its own estimate.",
-            ),
-            Mistake(
-                "planned_margin",
-                partial(_faulty_survey, fault="planned margin"),
-                "`eps` is the margin that you hoped for. Report the one that the main sample "
-                "supports.",
-            ),
-            Mistake(
-                "biased_variance",
-                partial(_faulty_survey, fault="ddof"),
-                "Your variances divide by the count, as `np.var` does. Use the sample variance.",
+                "first_interval_only",
+                lambda lows, highs, mu: (lows[0] <= mu <= highs[0]) / len(lows),
+                "Only the first interval counts. Is your `return` inside the loop?",
             ),
         ],
     ),

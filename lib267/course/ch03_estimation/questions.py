@@ -120,12 +120,12 @@ EXERCISES = [
     Choice(
         "rare_event_bound",
         "A machine is known to spoil at most 1% of its parts, so a 0-or-1 record of spoilage has "
-        "variance at most 0.0099. You want its rate within $\\varepsilon = 0.01$, guaranteed, "
+        "variance at most 0.0099. You want its rate within $\\varepsilon = 0.002$, guaranteed, "
         "with $\\delta = 0.05$. Which bound asks for fewer parts?",
         [
             Right(
-                "Chebyshev, by a factor of about nine.",
-                "1,980 against 18,445. Hoeffding knows only the range, and must allow for a "
+                "Chebyshev, since the variance is so small.",
+                "49,500 against 461,110. Hoeffding knows only the range, and must allow for a "
                 "variance of ¼.",
             ),
             Wrong(
@@ -141,9 +141,14 @@ EXERCISES = [
                 "profits from the small variance?",
                 "M3.4",
             ),
+            Wrong(
+                "variance_always_wins",
+                "Chebyshev, since a known variance always wins.",
+                "For a fair coin the variance was known, and yet Hoeffding asked for fewer flips.",
+            ),
         ],
         topics="3.5 3.6 3.8",
-        hints=["Compute σ²/(δε²), and compare it with `hoeffding_samples(0.01, 0.05, 0, 1)`."],
+        hints=["Compute σ²/(δε²), and compare it with `hoeffding_samples(0.002, 0.05, 0, 1)`."],
     ),
     Choice(
         "biased_yet_consistent",

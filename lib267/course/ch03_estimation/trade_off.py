@@ -77,6 +77,60 @@ EXERCISES = [
                 "Your variance divides by one less than the count, and so your sum overshoots "
                 "the MSE. Here we want the plain average.",
             ),
+            Mistake(
+                "bias_without_sign",
+                _altered_parts(lambda bias, variance, mse: (abs(bias), variance, mse)),
+                "Your bias has lost its sign, which tells whether the estimates run high or low.",
+            ),
+            Mistake(
+                "mean_absolute_error",
+                lambda e, t: (np.abs(e - t).mean(), e.var(), np.mean((e - t) ** 2)),
+                "Your bias averages the sizes of the errors. High and low errors should cancel.",
+            ),
+            Mistake(
+                "bias_of_each",
+                lambda e, t: (e - t, e.var(), np.mean((e - t) ** 2)),
+                "Your first item holds every estimate's error. The bias is their mean.",
+            ),
+            Mistake(
+                "sd_for_variance",
+                _altered_parts(lambda bias, variance, mse: (bias, variance**0.5, mse)),
+                "Your second number is the standard deviation. The variance is its square.",
+            ),
+            Mistake(
+                "sd_in_both",
+                _altered_parts(lambda bias, v, mse: (bias, v**0.5, v**0.5 + bias**2)),
+                "You use the standard deviation as the variance, there and in the MSE.",
+            ),
+            Mistake(
+                "variance_over_count",
+                lambda e, t: (e.mean() - t, e.var() / len(e), np.mean((e - t) ** 2)),
+                "You divide the variance by the count again. We want the spread of the estimates, "
+                "not of their mean.",
+            ),
+            Mistake(
+                "bias_counted_twice",
+                _altered_parts(lambda bias, variance, mse: (bias, mse, mse + bias**2)),
+                "Your variance is measured from the truth, so it holds bias² already. Measure it "
+                "from the estimates' own mean.",
+            ),
+            Mistake(
+                "averages_before_squaring",
+                _altered_parts(lambda bias, variance, mse: (bias, variance, bias**2)),
+                "Your MSE squares the mean error, which gives bias². Square each error, and then "
+                "average.",
+            ),
+            Mistake(
+                "mse_around_mean",
+                _altered_parts(lambda bias, variance, mse: (bias, variance, variance)),
+                "Your MSE is measured from the estimates' mean, which makes it the variance. "
+                "Measure it from the truth.",
+            ),
+            Mistake(
+                "variance_squared",
+                _altered_parts(lambda bias, variance, mse: (bias, variance, variance**2 + bias**2)),
+                "Your MSE squares the variance, which is in squared units already.",
+            ),
         ],
     ),
     Code(
@@ -124,6 +178,51 @@ EXERCISES = [
                 "no_bias",
                 lambda c, mu, var, n: c**2 * var / n,
                 "That is the variance alone. A shrunken mean is also off centre.",
+            ),
+            Mistake(
+                "shortfall_not_squared",
+                lambda c, mu, var, n: c**2 * var / n + (1 - c) * mu,
+                "You add the size of the bias. The MSE holds its square.",
+            ),
+            Mistake(
+                "mean_not_squared",
+                lambda c, mu, var, n: c**2 * var / n + (c - 1) ** 2 * mu,
+                "You square c - 1 but not μ. The whole bias is squared.",
+            ),
+            Mistake(
+                "only_mean_squared",
+                lambda c, mu, var, n: c**2 * var / n + (c - 1) * mu**2,
+                "You square μ but not c - 1. Put brackets round the whole bias.",
+            ),
+            Mistake(
+                "bias_without_mean",
+                lambda c, mu, var, n: c**2 * var / n + (c - 1) ** 2,
+                "Your bias is c - 1, whatever μ is. Compare the expectation cμ with μ.",
+            ),
+            Mistake(
+                "squares_separately",
+                lambda c, mu, var, n: c**2 * var / n + (c**2 - 1) * mu**2,
+                "You subtract μ² from (cμ)². Subtract first, and then square.",
+            ),
+            Mistake(
+                "variance_as_sd",
+                lambda c, mu, var, n: shrunken_mean_mse(c, mu, var**2, n),
+                "You treat `var` as σ, but it is σ².",
+            ),
+            Mistake(
+                "n_squared",
+                lambda c, mu, var, n: shrunken_mean_mse(c, mu, var, n**2),
+                "You divide by n². The sum has variance nσ², so one n cancels.",
+            ),
+            Mistake(
+                "root_n",
+                lambda c, mu, var, n: shrunken_mean_mse(c, mu, var, n**0.5),
+                "√n divides the standard deviation. The variance is divided by n.",
+            ),
+            Mistake(
+                "no_variance",
+                lambda c, mu, var, n: ((c - 1) * mu) ** 2,
+                "That is bias² alone. A shrunken mean still varies from sample to sample.",
             ),
         ],
     ),
