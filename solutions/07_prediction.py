@@ -2,7 +2,7 @@
 r"""
 # 7. Prediction problems
 
-A clinic reserves next year's appointments in advance. Say that a slot which goes unused costs it 1, and a visit with no slot costs 4, in overtime and delay. The average patient comes about three times a year. **How many slots should the clinic reserve for each patient, and how much does it lose by reserving the average?**
+A clinic reserves next year's appointments in advance. Say that a slot which goes unused costs it 1, and a visit with no slot costs 4, in overtime and delay. Patients come about three times a year, on average. **How many slots should the clinic reserve for each patient, and how much does it lose by reserving the average?**
 
 By the end of this chapter you will have numbers for that, and you will be able to
 
@@ -25,7 +25,7 @@ setup()
 r"""
 ## What kind of data?
 
-Since chapter 2 we have described and estimated distributions. From now on we want to *predict*: to see some facts about a case, and say something about it that we cannot see. The case is an **instance**, the facts are its **features** $x$, and what we want to know is its **target** $y$. A **predictor** is a function $f$ that turns $x$ into a prediction $\hat y = f(x)$.
+Since chapter 2 we have mostly described and estimated distributions. From now on our aim is to *predict*: to see some facts about a case, and say something about it that we cannot see. The case is an **instance**, the facts are its **features** $x$, and what we want to know is its **target** $y$. A **predictor** is a function $f$ that turns $x$ into a prediction $\hat y = f(x)$.
 
 Before you choose a method, ask three questions about the data.
 
@@ -451,7 +451,7 @@ Even the optimal predictor makes errors. For squared cost we can say exactly how
 
 $$E[(f(X) - Y)^2] = \underbrace{E\left[(f(X) - E[Y \mid X])^2\right]}_{\text{reducible}} + \underbrace{E\left[\text{Var}[Y \mid X]\right]}_{\text{irreducible}} .$$
 
-The **reducible error** is the gap between our predictor and the optimal one. It is zero when $f(x) = E[Y \mid x]$. The **irreducible error** does not contain $f$ at all. It is the spread of the targets among instances that have *the same features*. A predictor must give all of those the same answer, so no algorithm and no amount of data can lower it.
+The **reducible error** is the mean squared gap between our predictor and the optimal one. It is zero when $f(x) = E[Y \mid x]$. The **irreducible error** does not contain $f$ at all. It is the spread of the targets among instances that have *the same features*. A predictor must give all of those the same answer, so no algorithm and no amount of data can lower it.
 
 It is irreducible only *for these features*. Our bag of words could not tell "fever but no cough" from "cough but no fever", so the difference between those patients counted as noise. A better embedding or a new measurement changes $X$, and can lower the floor.
 """
@@ -462,7 +462,7 @@ It is irreducible only *for these features*. Our bag of words could not tell "fe
 r"""
 ### Exercise: split the error
 
-The target takes the values in `values`, and `probs[x, k]` is the probability of `values[k]` at input `x`. Return both parts of the expected squared error of the predictions `f`.
+The target takes the values in `values`, and `probs[x, j]` is the probability of `values[j]` at input `x`. Return both parts of the expected squared error of the predictions `f`.
 """
 
 
@@ -512,9 +512,11 @@ explore("error_floor")
 r"""
 ## Lab: reserving appointments
 
-The optimal predictor needs $p(y \mid x)$, which nobody gives us. So learning has two steps: **estimate $p(y \mid x)$ from data, then decide as if the estimate were true.**
+The optimal predictor needs $p(y \mid x)$, which nobody gives us. One way to learn is therefore in two steps: **estimate $p(y \mid x)$ from data, then decide as if the estimate were true.**
 
-We return to the RAND records, where the target is a patient's visits in a year. Our one feature is a score for chronic disease, cut into four groups from 0 (healthiest) to 3. We set a quarter of the records aside for the test. Neighbouring rows are often the same person in different years, and so are dependent. We therefore split in blocks of 100 rows, which keeps nearly every person on one side.
+We return to the RAND records, where the target is a patient's visits in a year. Our one feature is a score for chronic disease, cut into four groups from 0 (healthiest) to 3. We set a quarter of the records aside for the test.
+
+That needs care, because neighbouring rows are not independent. In 74% of rows, every column but the visits repeats the row above. Two rows picked at random match under 1% of the time. The file does not say whose records they are, but such a run may well be one person in several years. We therefore split in blocks of 100 rows, which keeps nearly every run on one side.
 """
 
 # %%
@@ -595,7 +597,7 @@ def learn_and_score(x_train, y_train, x_test, y_test, cost):
 
 # %% [markdown]
 r"""
-Visits are whole numbers from 0 to 77, so every cost in this chapter can be written as a 78 by 78 matrix. We learn a rule under each, and then send every rule the clinic's bill.
+Visits and slots are whole numbers from 0 to 77, so each of our four costs can be written as a 78 by 78 matrix. We learn a rule under each, and then send every rule the clinic's bill.
 """
 
 # %%
@@ -607,12 +609,13 @@ for name, matrix in costs.items():
     rules[name] = np.array(yours("learn_and_score")(*train, *test, matrix)[0], dtype=int)
     bills[name] = booking[rules[name][test[0]], test[1]].mean()
     print(f"{name:8}  slots by group {rules[name]}  clinic's bill {bills[name]:.2f}")
+print(f"three slots for everybody: clinic's bill {booking[3, test[1]].mean():.2f}")
 
 # %% [markdown]
 r"""
 One table of probabilities gave four different rules: each group's mode, its median, its mean to the nearest slot, and its 0.8 quantile. Each is the right answer to a different question.
 
-**The clinic should reserve 3, 4, 6 and 9 slots for the four groups, at a cost of 6.20 a patient.** Reserving each group's average costs 6.62, which is 7% more. Reserving the most likely number, which is right most often, costs 11.49. The best rule expects to waste slots on most patients, and is right to do so.
+**The clinic should reserve 3, 4, 6 and 9 slots for the four groups, at a cost of 6.20 a patient.** Reserving the overall average, three slots for everybody, costs 6.86, which is 11% more. Even each group's own average costs 6.62. Reserving the most likely number, which is right most often, costs 11.49. The best rule expects to waste slots on most patients, and is right to do so.
 
 Counting worked because we had one feature with four values. With ten features of ten values each there would be ten billion groups, nearly all of them empty. We then need a model that shares what it learns between inputs. Chapter 8 builds one for $E[Y \mid x]$, and chapter 11 one for the probability of a class.
 
@@ -632,6 +635,7 @@ Counting worked because we had one feature with four values. With ten features o
 | $\text{cost}(\hat y, y)$ | price of answering $\hat y$ when the truth is $y$: row $\hat y$, column $y$ of a cost matrix |
 | $C$, $E[C]$ | cost on a random instance, and the expected cost |
 | $\mu(x) = E[Y \mid x]$ | conditional mean of the target |
+| $\varepsilon$ | noise in the target, not the margin of chapter 3 |
 | $o$, $u$ | prices of each unit over and under the truth |
 """
 

@@ -103,18 +103,31 @@ def test_the_lab():
         summaries = [np.bincount(own).argmax(), np.median(own), round(own.mean())]
         summaries.append(np.quantile(own, 0.8, method="inverted_cdf"))
         assert [rule[g] for rule in rules.values()] == summaries
+    gaps = round(y.mean()) - names["test"][1]
+    flat = np.maximum(gaps, -4 * gaps).mean()
     within = np.mean([y[x == g].var() * np.mean(x == g) * 4 for g in range(4)])
     quoted(
         7,
         f"is only {y.var() - within:.1f}, beside an irreducible {within:.1f}",
         "reserve {}, {}, {} and {} slots".format(*rules["clinic"]),
         f"at a cost of {bills['clinic']:.2f} a patient",
-        f"costs {bills['squared']:.2f}, which is {bills['squared'] / bills['clinic'] - 1:.0%} more",
+        f"everybody, costs {flat:.2f}, which is {flat / bills['clinic'] - 1:.0%} more",
+        f"own average costs {bills['squared']:.2f}",
         f"most often, costs {bills['0-1']:.2f}",
     )
     assert np.mean(rules["clinic"][x] > y) > 0.5
-    scores = names["records"]["diseases"]
-    assert np.mean(scores[1:] == scores[:-1]) > 0.7  # neighbouring rows are far from independent
+
+
+def test_neighbouring_records_come_in_runs():
+    records, is_test = solved(7).names["records"], solved(7).names["is_test"]
+    rows = np.column_stack([column for name, column in records.items() if name != "visits"])
+    repeats = (rows[1:] == rows[:-1]).all(axis=1)
+    _, copies = np.unique(rows, axis=0, return_counts=True)
+    by_chance = np.sum((copies / len(rows)) ** 2)
+    quoted(7, f"In {repeats.mean():.0%} of rows", f"match under {np.ceil(100 * by_chance):.0f}% of")
+    assert np.corrcoef(records["visits"][1:], records["visits"][:-1])[0, 1] > 0.4
+    runs_cut = np.sum(repeats & (is_test[1:] != is_test[:-1]))
+    assert runs_cut < 0.02 * np.sum(~repeats)
 
 
 def test_the_questions():

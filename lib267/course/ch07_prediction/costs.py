@@ -1,10 +1,8 @@
-"""Chapter 7's exercises on cost matrices and optimal decisions, and its lab."""
-
-from functools import partial
+"""Chapter 7's exercises on cost matrices and optimal decisions."""
 
 import numpy as np
 
-from lib267 import datasets, decisions
+from lib267 import decisions
 from lib267.arguments import Array
 from lib267.exercises import Cases, Code, Mistake, Rng
 
@@ -58,58 +56,6 @@ def rule_cases(rng: Rng) -> Cases:
         yield rule, p_x, distributions(rng, n, truths), _matrix(rng, answers, truths)
 
 
-def count_cases(rng: Rng) -> Cases:
-    yield np.array([0, 0, 0, 1, 1]), np.array([0, 2, 2, 0, 1]), 2, 3
-    for n, groups, seen, outcomes in [(9, 3, 2, 2), (20, 2, 4, 5), (40, 4, 3, 3)]:
-        x = rng.permutation(np.append(np.arange(groups), rng.integers(groups, size=n - groups)))
-        yield x, rng.integers(seen, size=n), groups, outcomes
-
-
-def _counts(x: Array, y: Array, groups: int, outcomes: int) -> Array:
-    return decisions.target_frequencies(x, y, groups, outcomes) * np.bincount(x)[:, np.newaxis]
-
-
-def _marked_once(x: Array, y: Array, groups: int, outcomes: int) -> Array:
-    seen = _counts(x, y, groups, outcomes) > 0
-    return seen / seen.sum(axis=1, keepdims=True)
-
-
-def learn_and_score(
-    x_train: Array, y_train: Array, x_test: Array, y_test: Array, cost: Array
-) -> tuple[Array, float]:
-    probs = decisions.target_frequencies(x_train, y_train, x_train.max() + 1, cost.shape[1])
-    rule = decisions.cheapest_decisions(probs, cost)
-    return rule, decisions.mean_matrix_cost(rule[x_test], y_test, cost)
-
-
-def _faulty_lab(
-    x_train: Array, y_train: Array, x_test: Array, y_test: Array, cost: Array, fault: str
-) -> tuple[Array, float]:
-    x, y = (x_test, y_test) if fault == "learns from test" else (x_train, y_train)
-    rule, _ = learn_and_score(x, y, x, y, 1 - np.eye(*cost.shape) if fault == "mode" else cost)
-    x, y = (x_train, y_train) if fault == "scores training" else (x_test, y_test)
-    paid = cost[y, rule[x]] if fault == "swapped" else cost[rule[x], y]
-    return rule[
-        x
-    ] if fault == "predictions" else rule, paid.sum() if fault == "total" else paid.mean()
-
-
-def lab_cases(rng: Rng) -> Cases:
-    records = datasets.load("randhie")
-    # With these prices, two answers could tie only in a group of over 200 records.
-    for n, m, cuts, answers, outcomes, under in [
-        (14, 8, [12], 4, 4, 3.01),
-        (90, 40, [8, 15], 7, 9, 1.57),
-        (200, 70, [5, 12, 20], 13, 13, 4.03),
-    ]:
-        x, counts = np.digitize(records["diseases"], cuts), np.arange(outcomes)
-        y = np.minimum(records["visits"], outcomes - 1).astype(int)
-        one_of_each = [rng.choice(np.flatnonzero(x == g)) for g in range(len(cuts) + 1)]
-        train, test = (np.append(rng.integers(len(x), size=size), one_of_each) for size in (n, m))
-        cost = decisions.lopsided_cost(counts[:answers, np.newaxis], counts, 1, under)
-        yield x[train], y[train], x[test], y[test], cost
-
-
 EXERCISES = [
     Code(
         "mean_matrix_cost",
@@ -146,6 +92,49 @@ EXERCISES = [
                 lambda y_hat, y, cost: cost[y_hat][:, y].mean(),
                 "You pair every prediction with every truth. Each has only its own.",
             ),
+            Mistake(
+                "rows_twice",
+                lambda y_hat, y, cost: cost[y_hat][y].mean(),
+                "`cost[y_hat][y]` picks rows, and then rows again. With arrays, put both indices "
+                "in one pair of brackets.",
+            ),
+            Mistake(
+                "whole_rows",
+                lambda y_hat, y, cost: cost[y_hat].mean(),
+                "You average each prediction's whole row. Its truth picks one entry of that row.",
+            ),
+            Mistake(
+                "mean_over_errors",
+                lambda y_hat, y, cost: cost[y_hat, y][y_hat != y].mean(),
+                "You average over the errors alone. Every prediction counts.",
+            ),
+            Mistake(
+                "divides_by_answers",
+                lambda y_hat, y, cost: cost[y_hat, y].sum() / len(cost),
+                "You divide by the number of rows of `cost`. Divide by the number of predictions.",
+            ),
+            Mistake(
+                "divides_by_entries",
+                lambda y_hat, y, cost: cost[y_hat, y].sum() / cost.size,
+                "You divide by the number of entries of `cost`. Divide by the number of "
+                "predictions.",
+            ),
+            Mistake(
+                "labels_from_one",
+                lambda y_hat, y, cost: cost[y_hat - 1, y - 1].mean(),
+                "You subtract 1 from the labels. They start at 0, as rows and columns do.",
+            ),
+            Mistake(
+                "last_prediction_only",
+                lambda y_hat, y, cost: cost[y_hat[-1], y[-1]] / len(y),
+                "Your total holds only the last prediction's cost. Have you written `=` for `+=`?",
+            ),
+            Mistake(
+                "first_prediction_only",
+                lambda y_hat, y, cost: cost[y_hat[0], y[0]] / len(y),
+                "Your total holds only the first prediction's cost. Is your `return` inside the "
+                "loop?",
+            ),
         ],
     ),
     Code(
@@ -180,6 +169,39 @@ EXERCISES = [
                 "least_only",
                 lambda probs, cost: (probs @ cost.T).min(axis=1),
                 "You keep only the lowest cost for each input. Return one for every answer.",
+            ),
+            Mistake(
+                "last_truth_only",
+                lambda probs, cost: np.outer(probs[:, -1], cost[:, -1]),
+                "Each entry holds only the last truth's term. Have you written `=` for `+=`?",
+            ),
+            Mistake(
+                "probability_of_answer",
+                lambda probs, cost: probs * cost.sum(axis=1),
+                "You weight an answer's whole row by one probability. Each entry of the row needs "
+                "that of its own truth.",
+            ),
+            Mistake(
+                "sums_wrong_axis",
+                lambda probs, cost: probs * cost.sum(axis=0),
+                "You add up over the answers. The sum should run over the truths.",
+            ),
+            Mistake(
+                "likeliest_truth_only",
+                lambda probs, cost: cost.T[probs.argmax(axis=1)],
+                "You price each answer at the likeliest truth alone. Every truth counts, by its "
+                "probability.",
+            ),
+            Mistake(
+                "total_never_reset",
+                lambda probs, cost: np.cumsum(probs @ cost.T, axis=1),
+                "Each answer's cost includes those of the answers before it. Start each sum from "
+                "0.",
+            ),
+            Mistake(
+                "answers_added_up",
+                lambda probs, cost: (probs @ cost.T).sum(axis=1),
+                "You add the answers' costs together. Keep one for each answer.",
             ),
         ],
     ),
@@ -226,6 +248,35 @@ EXERCISES = [
                 lambda probs, cost: len(cost) - 1 - (probs @ cost.T)[:, ::-1].argmin(axis=1),
                 "When two answers tie you pick the later one. We asked for the first.",
             ),
+            Mistake(
+                "no_axis",
+                lambda probs, cost: (probs @ cost.T).argmin(),
+                "With no `axis`, `argmin` finds one position in the whole table. We want one for "
+                "each row.",
+            ),
+            Mistake(
+                "least_likely",
+                lambda probs, cost: probs.argmin(axis=1),
+                "You pick the least probable class. It is the expected cost that should be least, "
+                "and that needs `cost`.",
+            ),
+            Mistake(
+                "ignores_probabilities",
+                lambda probs, cost: np.full(len(probs), cost.sum(axis=1).argmin()),
+                "You give every input the answer whose row has the least total. Weight the row by "
+                "that input's probabilities.",
+            ),
+            Mistake(
+                "probability_of_answer",
+                lambda probs, cost: (probs * cost.sum(axis=1)).argmin(axis=1),
+                "You weight an answer's whole row by one probability. Each entry of the row needs "
+                "that of its own truth.",
+            ),
+            Mistake(
+                "returns_table",
+                lambda probs, cost: probs @ cost.T,
+                "Those are all the expected costs. Now choose the cheapest answer in each row.",
+            ),
         ],
     ),
     Code(
@@ -265,94 +316,61 @@ EXERCISES = [
                 lambda rule, p_x, probs, cost: p_x @ np.sum(cost.T[rule] * probs, axis=1),
                 "You look up the rule's answer in the columns of `cost`. Answers are its rows.",
             ),
-        ],
-    ),
-    Code(
-        "target_frequencies",
-        decisions.target_frequencies,
-        count_cases,
-        equivalent={
-            "np.add.at(counts, (x, y), 1) -> np.add.at(counts, (x, y), 2)": "the shares are the same"
-        },
-        topics="7.3 7.8",
-        hints=[
-            "Count how often each pair (x, y) occurs. Then make each row sum to 1.",
-            "Start from `np.zeros((groups, outcomes))`, and add 1 for each pair in `zip(x, y)`.",
-            "`counts.sum(axis=1, keepdims=True)` is a column of row totals, ready to divide by.",
-        ],
-        mistakes=[
-            Mistake("counts", _counts, "Those are counts. Each row should sum to 1."),
             Mistake(
-                "joint",
-                lambda x, *rest: _counts(x, *rest) / len(x),
-                "You divide by the number of all the points, which estimates the joint p(x, y). "
-                "Given x, only that group counts.",
+                "every_inputs_answer",
+                lambda rule, p_x, probs, cost: np.sum(p_x * (probs @ cost.T)[:, rule]),
+                "`[:, rule]` pairs every input with every input's answer. Row x needs only column "
+                "`rule[x]`.",
             ),
             Mistake(
-                "conditions_on_target",
-                lambda *args: _counts(*args) / _counts(*args).sum(axis=0),
-                "Your columns sum to 1, which estimates p(x | y). We want y given x.",
+                "rule_picks_inputs",
+                lambda rule, p_x, probs, cost: np.sum(p_x @ (probs @ cost.T)[rule]),
+                "You use the rule to pick rows of the expected costs, which are inputs. Answers "
+                "are its columns.",
             ),
             Mistake(
-                "totals_as_row",
-                lambda *args: _counts(*args) / _counts(*args).sum(axis=1),
-                "Your row totals have shape (groups,), so numpy lines them up with the columns. "
-                "Make them a column first.",
+                "all_answers_added",
+                lambda rule, p_x, probs, cost: np.sum(p_x @ probs @ cost.T),
+                "You add up the costs of all the answers. At each input, only the rule's answer "
+                "is given.",
             ),
             Mistake(
-                "repeats_count_once",
-                _marked_once,
-                "A pair that occurs several times counts only once. `counts[x, y] += 1` on whole "
-                "arrays does that, so add the pairs one at a time.",
+                "truths_not_weighted",
+                lambda rule, p_x, probs, cost: p_x @ cost[rule].sum(axis=1),
+                "You add up each answer's costs without weighting them by p(y | x).",
             ),
             Mistake(
-                "unseen_outcomes_dropped",
-                lambda x, y, groups, _: decisions.target_frequencies(x, y, groups, y.max() + 1),
-                "Outcomes that never occur still need their columns, filled with zeros.",
-            ),
-        ],
-    ),
-    Code(
-        "learn_and_score",
-        learn_and_score,
-        lab_cases,
-        points=5,
-        topics="7.6 7.7 7.8",
-        hints=[
-            "Chain three of your functions: frequencies, then decisions, then the mean cost.",
-            "There are `x_train.max() + 1` groups and `cost.shape[1]` outcomes.",
-            "`rule[x_test]` looks up the prediction for every test record.",
-        ],
-        mistakes=[
-            Mistake(
-                "learns_from_test",
-                partial(_faulty_lab, fault="learns from test"),
-                "Your rule comes from the test records. They should only be used to score it.",
+                "truths_equally_likely",
+                lambda rule, p_x, probs, cost: p_x @ cost[rule].mean(axis=1),
+                "You give every truth the same weight. Weight them by p(y | x).",
             ),
             Mistake(
-                "scores_training_set",
-                partial(_faulty_lab, fault="scores training"),
-                "The rule is right, but you score it on the records that it was learned from.",
+                "inner_mean",
+                lambda rule, p_x, probs, cost: p_x @ np.mean(cost[rule] * probs, axis=1),
+                "You weight by p(y | x) and then divide by the number of truths too. The weighted "
+                "sum is an average already.",
             ),
             Mistake(
-                "likeliest_outcome",
-                partial(_faulty_lab, fault="mode"),
-                "Your rule picks each group's likeliest outcome, whatever the errors cost.",
+                "likeliest_truth_only",
+                lambda rule, p_x, probs, cost: p_x @ cost[rule, probs.argmax(axis=1)],
+                "You price each answer at the likeliest truth alone. Every truth counts, by its "
+                "probability.",
             ),
             Mistake(
-                "truth_as_answer",
-                partial(_faulty_lab, fault="swapped"),
-                "The rule is right, but in scoring it you swap the predictions and the truths.",
+                "terms_not_added",
+                lambda rule, p_x, probs, cost: p_x * np.sum(cost[rule] * probs, axis=1),
+                "Those are the terms, one for each input. Add them up.",
             ),
             Mistake(
-                "returns_predictions",
-                partial(_faulty_lab, fault="predictions"),
-                "You return an answer for each test record. The rule has one for each group.",
+                "last_input_only",
+                lambda rule, p_x, probs, cost: p_x[-1] * cost[rule[-1]] @ probs[-1],
+                "Your total holds only the last input's term. Is it reset or overwritten inside "
+                "the loop?",
             ),
             Mistake(
-                "total_cost",
-                partial(_faulty_lab, fault="total"),
-                "That is the total cost over the test records. We want the mean.",
+                "first_input_only",
+                lambda rule, p_x, probs, cost: p_x[0] * cost[rule[0]] @ probs[0],
+                "Your total holds only the first input's term. Is your `return` inside the loop?",
             ),
         ],
     ),

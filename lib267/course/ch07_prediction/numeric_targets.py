@@ -70,7 +70,14 @@ def verify_summaries(y: Array, mode: int, median: int, mean: int) -> str | None:
         return "other_mode"
     if not np.isclose(np.median(y), median):
         return "median_moved"
-    return None if np.isclose(y.mean(), mean) else "mean_not_reached"
+    if np.isclose(y.mean(), mean):
+        return None
+    if y.max() <= mean + 1:
+        return "mean_not_reached"
+    return (
+        f"The mode and median are right, but the mean is not. Your {len(y)} values add up to "
+        f"{y.sum():g}, not {len(y)} × {mean}. The largest should be that total minus all the others."
+    )
 
 
 def split_cases(rng: Rng) -> Cases:
@@ -87,6 +94,10 @@ def split_cases(rng: Rng) -> Cases:
             distributions(rng, n, k),
             numbers(rng, k),
         )
+
+
+def _variances(probs: Array, values: Array) -> Array:
+    return probs @ values**2 - (probs @ values) ** 2
 
 
 def _replacing(part: int, formula: Callable[..., float]) -> Callable[..., list[float]]:
@@ -146,6 +157,50 @@ EXERCISES = [
                 lambda y, candidates, cost: cheapest_constant(y, candidates[::-1], cost),
                 "When candidates tie you pick the last. We asked for the first.",
             ),
+            Mistake(
+                "dearest",
+                _chosen_by(lambda c, y, cost: -np.mean(cost(c, y))),
+                "You pick the candidate with the highest mean cost. We want the lowest.",
+            ),
+            Mistake(
+                "last_candidate",
+                lambda y, candidates, cost: candidates[-1],
+                "You always return the last candidate. Do you update the lowest cost so far, and "
+                "return the best candidate, not the loop's variable?",
+            ),
+            Mistake(
+                "first_candidate",
+                lambda y, candidates, cost: candidates[0],
+                "You always return the first candidate. Does your lowest cost start at 0, or is "
+                "your `return` inside the loop?",
+            ),
+            Mistake(
+                "smallest_of_tie",
+                lambda y, candidates, cost: cheapest_constant(y, np.sort(candidates), cost),
+                "When candidates tie you pick the smallest. We asked for the first, and they need "
+                "not be in order.",
+            ),
+            Mistake(
+                "ignores_candidates",
+                lambda y, candidates, cost: cheapest_constant(y, y, cost),
+                "You search among the values of `y`. The prediction must come from `candidates`.",
+            ),
+            Mistake(
+                "always_absolute",
+                _chosen_by(lambda c, y, cost: np.mean(absolute(c, y))),
+                "You always pick by absolute cost, but `cost` may be another.",
+            ),
+            Mistake(
+                "least_single_cost",
+                _chosen_by(lambda c, y, cost: np.min(cost(c, y))),
+                "You score each candidate by its lowest cost on any one target. Use its mean over "
+                "them all.",
+            ),
+            Mistake(
+                "last_target_only",
+                _chosen_by(lambda c, y, cost: cost(c, y[-1])),
+                "You score each candidate on the last target alone. Have you written `=` for `+=`?",
+            ),
         ],
     ),
     Code(
@@ -176,8 +231,8 @@ EXERCISES = [
             Mistake(
                 "median_moved",
                 lambda mode, median, mean: [mode, mode, median, 4 * mean - 2 * mode - median],
-                "The mode is right, but the median is not. Each copy of the mode needs a value "
-                "above the median to balance it.",
+                "The mode is right, but the median is not. In sorted order, `median` needs as "
+                "many values above it as below, and each copy of the mode counts.",
             ),
             Mistake(
                 "mean_not_reached",
@@ -234,6 +289,102 @@ EXERCISES = [
                 "parts_swapped",
                 lambda *args: decisions.split_squared_error(*args)[::-1],
                 "Your two numbers are swapped. The reducible part is the one that depends on f.",
+            ),
+            Mistake(
+                "gap_not_squared",
+                _replacing(0, lambda f, p_x, probs, values: p_x @ (f - probs @ values)),
+                "Your first number averages the gaps to E[Y | x] without squaring them.",
+            ),
+            Mistake(
+                "gap_averaged_first",
+                _replacing(0, lambda f, p_x, probs, v: (p_x @ (f - probs @ v)) ** 2),
+                "Your first number squares the average gap, so gaps cancel. Square each one first.",
+            ),
+            Mistake(
+                "gap_to_overall_mean",
+                _replacing(0, lambda f, p_x, probs, v: p_x @ (f - p_x @ probs @ v) ** 2),
+                "Your first number compares f with the overall mean of Y. Each input has a mean "
+                "of its own.",
+            ),
+            Mistake(
+                "gaps_equally_likely",
+                _replacing(0, lambda f, p_x, probs, v: ((f - probs @ v) ** 2).mean()),
+                "Your first number gives every input the same weight. Weight them by `p_x`.",
+            ),
+            Mistake(
+                "variances_equally_likely",
+                _replacing(1, lambda f, p_x, probs, v: _variances(probs, v).mean()),
+                "Your second number gives every input the same weight. Weight them by `p_x`.",
+            ),
+            Mistake(
+                "variances_not_weighted",
+                _replacing(1, lambda f, p_x, probs, v: np.sum(_variances(probs, v))),
+                "Your second number adds up the variances without weighting them by `p_x`.",
+            ),
+            Mistake(
+                "values_equally_likely",
+                _replacing(1, lambda f, p_x, probs, values: values.var()),
+                "Your second number is `np.var(values)`, which treats the values as equally "
+                "likely. Each input weights them by its row of `probs`.",
+            ),
+            Mistake(
+                "deviations_equally_likely",
+                _replacing(
+                    1,
+                    lambda f, p_x, probs, v: p_x @ np.mean((v - (probs @ v)[:, None]) ** 2, axis=1),
+                ),
+                "Your variances take a plain mean of the squared deviations. Weight them by "
+                "`probs`.",
+            ),
+            Mistake(
+                "deviations_not_weighted",
+                _replacing(
+                    1,
+                    lambda f, p_x, probs, v: p_x @ np.sum((v - (probs @ v)[:, None]) ** 2, axis=1),
+                ),
+                "Your variances add up the squared deviations without weighting them by `probs`.",
+            ),
+            Mistake(
+                "mean_not_squared",
+                _replacing(1, lambda f, p_x, probs, values: p_x @ probs @ (values**2 - values)),
+                "Your variances subtract the mean from E[Y²]. It is the squared mean that comes "
+                "off.",
+            ),
+            Mistake(
+                "spread_around_f",
+                _replacing(1, lambda *args: sum(decisions.split_squared_error(*args))),
+                "Your second number measures the spread around f, so it is the whole error. "
+                "Measure it around E[Y | x].",
+            ),
+            Mistake(
+                "standard_deviations",
+                _replacing(1, lambda f, p_x, probs, v: p_x @ np.sqrt(_variances(probs, v))),
+                "Your second number averages standard deviations. We want variances.",
+            ),
+            Mistake(
+                "variance_of_means",
+                _replacing(1, lambda f, p_x, probs, v: p_x @ (probs @ v - p_x @ probs @ v) ** 2),
+                "Your second number is the variance of the conditional means. We want the mean of "
+                "the conditional variances.",
+            ),
+            Mistake(
+                "inputs_not_weighted",
+                lambda f, p_x, probs, v: (np.sum((f - probs @ v) ** 2), _variances(probs, v).sum()),
+                "You add up the inputs' errors without weighting them by `p_x`.",
+            ),
+            Mistake(
+                "divides_again",
+                lambda f, *rest: np.divide(decisions.split_squared_error(f, *rest), len(f)),
+                "You weight by `p_x` and then divide by the number of inputs too. The weighted "
+                "sum is an average already.",
+            ),
+            Mistake(
+                "last_input_only",
+                lambda f, p_x, probs, v: (
+                    p_x[-1]
+                    * np.array(decisions.split_squared_error(f[-1:], np.ones(1), probs[-1:], v))
+                ),
+                "Your totals hold only the last input's terms. Have you written `=` for `+=`?",
             ),
         ],
     ),

@@ -151,14 +151,14 @@ EXERCISES = [
                 "M7.5",
             ),
             Right(
-                "Yes, since it prices every pair, never below zero.",
+                "Yes, since it prices every pair at zero or more.",
                 "Nothing more is needed. Her best forecast is the middle of the likeliest "
                 "two-degree window.",
             ),
             Wrong(
-                "must_charge_every_error",
-                "No, since it lets some wrong forecasts go free of charge.",
-                "If small errors do no harm, then a cost of zero for them is honest.",
+                "must_be_symmetric",
+                "Yes, but only since high and low misses cost the same.",
+                "A cost may be lopsided. Missing a frost can be worse than a false alarm.",
             ),
         ],
         topics="7.6",
