@@ -48,9 +48,9 @@ A **model class** is the set of rules that we are willing to consider. Ours is t
 
 $$\hat y = w_0 + w_1 x .$$
 
-The numbers $w_0$ and $w_1$ are **weights**. Picking the weights picks one line out of the class.
+The numbers $w_0$ and $w_1$ are **weights**: the **intercept** $w_0$ is the line's height at $x = 0$, and $w_1$ is its **slope**. Picking the weights picks one line out of the class.
 
-`income` is a numpy **array**: a list of numbers on which arithmetic acts entry by entry. That is why formulas in this course seldom need a loop.
+`income` is a numpy **array**: a list of numbers on which arithmetic acts entry by entry. That is why formulas in this course seldom need a loop. An array's **shape** lists its length in each direction, so `(n,)` means a plain list of $n$ numbers.
 """
 
 # %%
@@ -107,7 +107,7 @@ You steered by the "typical miss" under the figure. A number that scores a rule,
 
 $$\text{MSE} = \frac{1}{n} \sum_{i=1}^{n} (\hat y_i - y_i)^2 .$$
 
-Squaring stops misses above and below the line from cancelling, and it makes one large miss cost more than several small ones. The MSE is in francs squared, so the explorer showed its square root, the **RMSE**, which is in francs.
+Squaring stops misses above and below the line from cancelling, and it makes one large miss cost more than several small ones of the same total size. The MSE is in francs squared, so the explorer showed its square root, the **RMSE**, which is in francs.
 
 Some exercises are questions to work on paper. You answer them in a code cell too, so that your answer is saved with the notebook.
 """
@@ -317,7 +317,7 @@ show("Most errors lie within 100 francs of zero. One is above 1,000.")
 
 # %% [markdown]
 r"""
-Now we can answer both questions. **Among these households, one more franc of income goes with about 57 centimes more on food. For a new household, our prediction is within 100 francs with a probability of about 0.87.** That probability is itself an estimate from only 78 households; chapter 3 shows how far to trust it.
+Now we can answer both questions. **Among these households, one more franc of income goes with about 57 centimes more on food. For a new household picked at random, our prediction is within 100 francs with a probability of about 0.87.** That probability is itself an estimate from only 78 households; chapter 3 shows how far to trust it.
 
 ## Summary
 

@@ -430,6 +430,8 @@ $$p(x, y \mid z) = p(x \mid z) \, p(y \mid z) \quad \text{for all } x, y \text{ 
 
 Take a coin that is equally likely to have a 90% or a 10% chance of heads, and flip it twice. Given the coin's bias, the flips are independent. Without it they are not, because the first flip is evidence about the coin. Each flip is heads with probability $0.5$, but both are heads with probability $0.5 \times 0.9^2 + 0.5 \times 0.1^2 = 0.41$, not $0.25$. So **neither kind of independence implies the other**.
 
+Three or more variables are independent if their joint is the product of all their marginals. Testing pairs is not enough: among two fair flips and their XOR, any two are independent, yet they fix the third.
+
 Variables that are independent and share one distribution are called **i.i.d.**, for "independent and identically distributed". That will be our standard assumption about a data set.
 """
 
@@ -447,7 +449,7 @@ The inner sum is the **conditional expectation** $E[f(X, Y) \mid Y = y]$, an ave
 
 $$E[Y] = \sum_x p(x) \, E[Y \mid X = x] = E\big[E[Y \mid X]\big].$$
 
-The mean flipper of all birds is the mean of the species' means, each weighted by its share.
+Here $E[Y \mid X]$ is itself a random variable, which equals $E[Y \mid X = x]$ whenever $X = x$. The mean flipper of all birds is the mean of the species' means, each weighted by its share.
 
 Now take $f = X + Y$. The double sum splits in two. In the first part $y$ sums away and leaves $\sum_x x \, p(x)$, and in the second $x$ does likewise. So $E[X + Y] = E[X] + E[Y]$: **expectation is linear, whether or not the variables are independent**. Products are another matter.
 """
@@ -726,7 +728,7 @@ $$p(t) = \beta e^{-\beta t}, \qquad t > 0 .$$
 
 Integration by parts gives mean $1 / \beta$ and variance $1 / \beta^2$. At two birds an hour, you wait half an hour on average.
 
-After each arrival the process starts afresh, so the gaps between arrivals are i.i.d. exponentials. The wait for arrival number $\alpha$ is the sum of $\alpha$ gaps, with mean $\alpha / \beta$ and variance $\alpha / \beta^2$. For it to end in a thin strip at $t$, we need $\alpha - 1$ arrivals before $t$, and then one in the strip. That has probability $\frac{(\beta t)^{\alpha - 1} e^{-\beta t}}{(\alpha - 1)!} \cdot \beta h$. Dividing by the width $h$ gives the **Gamma** density with **shape** $\alpha$ and **rate** $\beta$:
+After each arrival the process starts afresh, so the gaps between arrivals are i.i.d. exponentials. The wait for arrival number $\alpha$ is the sum of $\alpha$ gaps, with mean $\alpha / \beta$ and variance $\alpha / \beta^2$. For it to end in a thin strip at $t$, we need $\alpha - 1$ arrivals before $t$, and then one in the strip. That has probability about $\frac{(\beta t)^{\alpha - 1} e^{-\beta t}}{(\alpha - 1)!} \cdot \beta h$. Dividing by the width $h$ gives the **Gamma** density with **shape** $\alpha$ and **rate** $\beta$:
 
 $$p(t) = \frac{\beta^\alpha \, t^{\alpha - 1} e^{-\beta t}}{\Gamma(\alpha)}, \qquad t > 0 .$$
 
@@ -918,7 +920,7 @@ The **central limit theorem**, which we will not prove, supplies the shape. As $
 
 $$Z = \frac{\bar X - \mu}{\sigma / \sqrt n} = \frac{\sqrt n \, (\bar X - \mu)}{\sigma}$$
 
-tends to $\mathcal N(0, 1)$, whatever shape we began with. This is why a quantity made of many small, unrelated effects, as a flipper's length may be, tends to look Gaussian.
+tends to $\mathcal N(0, 1)$, whatever shape we began with. Versions of it cover sums of unlike terms too, if none dominates. That is why a quantity made of many small, unrelated effects, as a flipper's length may be, tends to look Gaussian.
 
 ### Exercise: standardise the means
 
@@ -1025,7 +1027,7 @@ Let component $k$ have mean $\mu_k$ and variance $\sigma_k^2$. By total expectat
 
 $$\operatorname{Var}[X] = \underbrace{\sum_k w_k \sigma_k^2}_{\text{within}} + \underbrace{\sum_k w_k (\mu_k - \mu)^2}_{\text{between}} .$$
 
-The same argument works for any two variables, and gives the **law of total variance**: $\operatorname{Var}[Y] = E\big[\operatorname{Var}[Y \mid X]\big] + \operatorname{Var}\big[E[Y \mid X]\big]$.
+The same argument works for any two variables. With $\operatorname{Var}[Y \mid X]$ for the variance of the conditional distribution, it gives the **law of total variance**: $\operatorname{Var}[Y] = E\big[\operatorname{Var}[Y \mid X]\big] + \operatorname{Var}\big[E[Y \mid X]\big]$.
 
 **Predict, then try.**
 
@@ -1050,7 +1052,7 @@ explore("two_components")
 r"""
 ## Gaussians in several dimensions
 
-A bird has several measurements, and they vary together. Stack $d$ of them in a column vector $X$. Its mean is the vector $\mu$ of their means. Its **covariance matrix** $\Sigma$ has the entries $\Sigma_{jk} = \operatorname{Cov}[X_j, X_k]$, so it is symmetric, with the variances on its diagonal. In matrix form, $\Sigma = E[(X - \mu)(X - \mu)^\top]$.
+A bird has several measurements, and they vary together. Stack $d$ of them in a column vector $X$. Its mean is the vector $\mu$ of their means. Its **covariance matrix** $\Sigma = \operatorname{Cov}[X]$ has the entries $\Sigma_{jk} = \operatorname{Cov}[X_j, X_k]$, so it is symmetric, with the variances on its diagonal. In matrix form, $\Sigma = E[(X - \mu)(X - \mu)^\top]$.
 
 Multiply $X$ by a fixed matrix $A$. The deviation from the mean becomes $A(X - \mu)$, and by linearity
 

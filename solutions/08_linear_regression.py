@@ -142,7 +142,7 @@ The birds are independent, so their densities multiply. Taking the negative loga
 
 $$\text{NLL}(w) = -\sum_{i=1}^{n} \ln p(y_i \mid x_i, w) = \frac{1}{2\sigma^2} \sum_{i=1}^{n} (x_i^\top w - y_i)^2 + \frac{n}{2} \ln(2\pi\sigma^2).$$
 
-We call $r_i = x_i^\top w - y_i$ the **residual** of point $i$: its prediction minus its target.
+We call $r_i = x_i^\top w - y_i$ the **residual** of point $i$: its prediction minus its target. (Many books subtract the other way round.)
 
 ### Exercise: the negative log-likelihood
 
@@ -188,7 +188,7 @@ def squared_loss(w, X, y):
 
 # %% [markdown]
 r"""
-Every line in the left panel below is one point in the right panel, where the contours join lines of equal loss. Bring the loss down by hand.
+Every line in the left panel below is one point in the right panel, where each contour joins points of equal loss. Bring the loss down by hand.
 
 **Predict, then try.**
 
@@ -199,7 +199,7 @@ No. The loss is a convex quadratic in $w$: a single bowl, with ellipses for cont
 </details>
 <details><summary>2. Which costs more: an intercept that is 0.5 too high, or a slope that is 0.5 too high?</summary>
 
-The slope, by a factor of about two. An error in $w_0$ shifts every prediction by 0.5 kg. An error in $w_1$ shifts each by $0.5x$, and the mean of $x^2$ is 2.0 here. How steep the bowl is along a weight depends on the scale of its feature.
+Starting from the best line, the slope adds about twice as much to the loss. An error in $w_0$ shifts every prediction by 0.5 kg. An error in $w_1$ shifts each by $0.5x$, and the mean of $x^2$ is 2.0 here. How steep the bowl is along a weight depends on the scale of its feature.
 
 </details>
 """
@@ -228,7 +228,7 @@ $$\nabla c(w) = \frac{1}{n} X^\top (Xw - y).$$
 r"""
 ### Exercise: the gradient
 
-Return $\nabla c(w)$.
+Return $\nabla c(w)$. Despite the function's name, that is the gradient of *half* the MSE.
 """
 
 
@@ -258,7 +258,7 @@ They agree, and both entries are negative: this line is too low and too flat.
 
 ## Solving for the best weights
 
-The loss is convex, so any point where the gradient vanishes is a global minimum. Setting $X^\top (Xw - y) = 0$ gives the **normal equations**
+Each squared residual is convex in $w$, and so is their sum. Hence any point where the gradient vanishes is a global minimum. Setting $X^\top (Xw - y) = 0$ gives the **normal equations**
 
 $$X^\top X \, w = X^\top y ,$$
 
@@ -269,7 +269,7 @@ which are $d + 1$ linear equations in $d + 1$ unknowns. They say that the best r
 
 # %% [markdown]
 r"""
-The normal equations always have a solution. It is unique exactly when $X$ has **full column rank**, meaning that no column is a linear combination of the others. For suppose that $Xv = 0$ for some $v \ne 0$. Then $w$ and $w + v$ make the same predictions, and the data cannot choose between them. This always happens when there are fewer points than weights.
+The normal equations always have a solution. It is unique exactly when $X$ has **full column rank**, meaning that no column is a linear combination of the others. For suppose that $Xv = 0$ for some $v \ne 0$. Then $w$ and $w + v$ make the same predictions, and the data cannot choose between them. This always happens when there are fewer points than weights. Conversely, if two solutions differ by $v$, then $X^\top X v = 0$, so $\lVert Xv \rVert^2 = v^\top X^\top X v = 0$ and $Xv = 0$.
 """
 
 # %% question="redundant_feature"
@@ -280,7 +280,7 @@ r"""
 
 Return the weights that minimise $c$, for an `X` of full column rank. Use `X` as it is, and add no column to it.
 
-Any numpy or scipy solver is allowed. `np.linalg.solve(A, b)` solves a square system $Aw = b$, and is quicker and more accurate than forming $A^{-1}$. `np.linalg.lstsq(X, y)` works on $X$ directly, and is safer still when columns are nearly redundant.
+Any numpy or scipy solver is allowed. `np.linalg.solve(A, b)` solves a square system $Aw = b$, and is quicker and more accurate than forming $A^{-1}$. `np.linalg.lstsq(X, y)[0]` works on $X$ directly, and is safer still when columns are nearly redundant.
 """
 
 
@@ -442,7 +442,7 @@ def polynomial_features(x, degree):
 r"""
 ### Exercise: fit a curve, and use it
 
-Fit a polynomial to `x` and `y` by least squares, and return its predictions at the new inputs. Use your own functions, not `np.polyfit` or `np.polynomial`.
+Fit a polynomial to `x` and `y` by least squares, and return its predictions at the new inputs. Use your own functions, not `np.polyfit` or `np.polynomial`. The inputs here are small, and need no scaling.
 """
 
 
@@ -487,7 +487,7 @@ More terms always fit the training data at least as well, but they need not *pre
 
 ## Several inputs
 
-The ruler can measure the bill too. With two inputs $a$ and $b$, we could give each its own powers. But then the model would be one curve in $a$ plus another in $b$, and the effect of $a$ could never depend on $b$. A deep bill may well mean one thing on a small bird and another on a large one. For that we need **cross terms** such as $ab$.
+The ruler can measure the bill too. With two inputs $a$ and $b$, we could give each its own powers. But then the model would be one curve in $a$ plus another in $b$, and the effect of $a$ could never depend on $b$. A deep bill may well mean one thing on a small bird and another on a large one. For that we need **cross terms**, or **interactions**, such as $ab$.
 
 **Predict, then try.**
 
@@ -577,6 +577,8 @@ def held_out_errors(train, y_train, test, y_test, degree):
 
 # %% [markdown]
 r"""
+In exact arithmetic, step 1 changes no prediction, since a polynomial in the scaled inputs is one of the same degree in the raw inputs. It is there to keep rounding errors small.
+
 We commit to degree 2 *before* we look at the test birds: the residuals showed a gentle bend, and ten weights are few for 249 points. We plot the other degrees only to see what would have happened. Choosing among them by test error would spoil the test, and chapter 9 shows the proper way.
 """
 

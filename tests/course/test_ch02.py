@@ -8,7 +8,7 @@ from pytest import approx
 from scipy import integrate, stats
 
 from lib267 import check, probability
-from lib267.course.ch02_probability import explorers, families, tables
+from lib267.course.ch02_probability import counts, dependence, explorers, families, tables
 from lib267.course.ch02_probability.tables import TOY_JOINT
 
 from support import COURSE, caption, quoted, solved
@@ -32,7 +32,7 @@ def test_dice_and_coins():
         f"a die's mean is {die.mean()}",
         f"from {die.var():.3f} to {2 * die.var():.3f}",
         f"= {flips[1, 1]:.2f}$, not",
-        f"correlation {tables.covariance_and_correlation(bits, bits, flips)[1]:.2f}",
+        f"correlation {dependence.covariance_and_correlation(bits, bits, flips)[1]:.2f}",
     )
     assert "two flips:              0.00\ntwo flips, given Z = 0: 0.25" in run.printed
 
@@ -57,11 +57,11 @@ def test_variances_and_covariances():
     two, halves = np.array([-2.0, 2.0]), np.full(2, 0.5)
     assert probability.mean_and_variance(two, halves) == (0, 4)
     assert ANSWERS["scaled_variance"] == np.var(3 * two + 1)
-    opposite = tables.covariance_and_correlation(two, -two, np.diag(halves))
+    opposite = dependence.covariance_and_correlation(two, -two, np.diag(halves))
     assert opposite == (ANSWERS["covariance_with_opposite"], -1)
     parabola = np.array([[0, 1], [1, 0], [0, 1]]) / 3
-    assert tables.covariance_and_correlation([-1, 0, 1], [0, 1], parabola) == approx((0, 0))
-    assert tables.dependence_gap(parabola) > 0.2
+    assert dependence.covariance_and_correlation([-1, 0, 1], [0, 1], parabola) == approx((0, 0))
+    assert dependence.dependence_gap(parabola) > 0.2
     difference = np.array([1, -1])
     assert ANSWERS["variance_of_difference"] == difference @ [[4, 5], [5, 9]] @ difference
     second_moment = stats.norm(3, 2).moment(2)  # both components share it, and the mean is 0
@@ -69,8 +69,8 @@ def test_variances_and_covariances():
 
 
 def test_counts_and_waits():
-    assert families.count_probability(0, 2, 1) == approx(0.1353, abs=5e-5)
-    assert families.count_probability(0, 2, 2) == approx(0.0183, abs=5e-5)
+    assert counts.count_probability(0, 2, 1) == approx(0.1353, abs=5e-5)
+    assert counts.count_probability(0, 2, 2) == approx(0.0183, abs=5e-5)
     assert ANSWERS["two_quiet_hours"] == approx(stats.poisson.pmf(0, 4))
     assert integrate.quad(probability.gamma_pdf, 0, 1, (3, 2))[0] == approx(0.3233, abs=5e-5)
     assert "P(count ≥ 3) = 0.3233. P(wait ≤ 1) = 0.3233" in caption(explorers.counts_and_waits)

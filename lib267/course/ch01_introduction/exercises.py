@@ -1,10 +1,12 @@
-"""Chapter 1's coding exercises."""
+"""Chapter 1's exercises on fitting a line, and on tables."""
+
+from collections.abc import Callable
 
 import numpy as np
 
 from lib267 import regression
 from lib267.arguments import Array
-from lib267.course.cases import TOY_X, TOY_Y, far, numbers
+from lib267.course.cases import TOY_X, TOY_Y, numbers
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
@@ -34,6 +36,7 @@ def slope_cases(rng: Rng) -> Cases:
     yield TOY_X, TOY_Y, 1.0, np.array([0.0, 0.5, 1.0, 1.5])
     yield TOY_X, 300 * TOY_X, 0.0, np.array([-10.0, 20.0, 50.0])
     yield TOY_X, TOY_Y, 0.0, np.array([1.0, 3.0, 5.0])
+    yield -TOY_X, TOY_Y, 0.0, np.array([-3.0, -1.0, 2.0, 0.5])
     for n in (5, 6, 8, 12):
         slopes = rng.permutation(np.linspace(-3, 3, 61).round(1))
         yield rng.uniform(0, 4, n).round(2), numbers(rng, n, mean=2), rng.uniform(1, 3), slopes
@@ -49,41 +52,9 @@ def table_cases(rng: Rng) -> Cases:
         yield (numbers(rng, *shape, mean=3),)
 
 
-def share_within(errors: Array, margin: float) -> float:
-    return np.mean(np.abs(errors) <= margin)
-
-
-def share_cases(rng: Rng) -> Cases:
-    yield np.array([-3.0, -1.0, 0.5, 2.0, 4.0]), 2.0
-    yield np.array([-2.0, -2.0, 0.0, 1.0, 7.0, -9.0]), 2.0
-    for n in (8, 11, 40):
-        yield numbers(rng, n), round(rng.uniform(1.2, 2.5), 1)
-
-
-def draw_rows(n: int, size: int, rng: Rng) -> Array:
-    return rng.integers(0, n, size=size)
-
-
-def row_cases(rng: Rng) -> Cases:
-    yield 4, 3000, rng
-    yield int(rng.integers(5, 12)), 4000, rng
-    yield 50, 3, rng
-
-
-def verify_rows(rows: Array, n: int, size: int, _: Rng) -> str | None:
-    if rows.min() < 0 or rows.max() >= n:
-        return "counts_from_one" if rows.min() == 1 else f"Every row must be from 0 to {n - 1}."
-    if size < 100:
-        return None
-    counts = np.bincount(rows, minlength=n)
-    if counts[-1] == 0 and counts[:-1].all():
-        return "never_last_row"
-    spread = np.sqrt(size / n * (1 - 1 / n))
-    if far(counts, size / n, spread):
-        return "The rows do not come up equally often. Each draw should be a new, uniform one."
-    if far(np.sum(rows[1:] == rows[:-1]), (size - 1) / n, spread):
-        return "Each draw should be independent of the one before, but yours follow a pattern."
-    return None
+def _search(score: Callable[[Array], float]) -> Callable[..., float]:
+    """A search that scores each line's errors by something other than their mean square."""
+    return lambda x, y, w0, slopes: min(slopes, key=lambda w1: score(w0 + w1 * x - y))
 
 
 EXERCISES = [
@@ -107,6 +78,48 @@ EXERCISES = [
                 "no_intercept",
                 lambda x, w0, w1: w1 * x,
                 "Your line always passes through the origin. The intercept should lift it.",
+            ),
+            Mistake(
+                "first_input_only",
+                lambda x, w0, w1: w0 + w1 * x[0],
+                "You return the first prediction only. A `return` inside a loop ends the function "
+                "at once. `x` can be multiplied whole, with no loop.",
+            ),
+            Mistake(
+                "last_input_only",
+                lambda x, w0, w1: w0 + w1 * x[-1],
+                "Only the last prediction is left: each replaces the one before. `x` can be "
+                "multiplied whole, with no loop.",
+            ),
+            Mistake(
+                "intercept_times_x",
+                lambda x, w0, w1: (w0 + w1) * x,
+                "You multiply both weights by `x`. The intercept is added on its own.",
+            ),
+            Mistake(
+                "slope_times_intercept",
+                lambda x, w0, w1: w1 * (w0 + x),
+                "You add the intercept before you multiply by the slope. It comes afterwards.",
+            ),
+            Mistake(
+                "all_multiplied",
+                lambda x, w0, w1: w0 * w1 * x,
+                "You multiply by the intercept, but it should be added.",
+            ),
+            Mistake(
+                "all_added",
+                lambda x, w0, w1: w0 + w1 + x,
+                "You add the slope to `x`. In the formula, w₁x is a product.",
+            ),
+            Mistake(
+                "subtracts_intercept",
+                lambda x, w0, w1: w1 * x - w0,
+                "You subtract the intercept, so your line meets x = 0 at -w₀.",
+            ),
+            Mistake(
+                "subtracts_slope",
+                lambda x, w0, w1: w0 - w1 * x,
+                "Your line slopes the opposite way: the term w₁x should be added.",
             ),
         ],
     ),
@@ -142,6 +155,58 @@ EXERCISES = [
                 lambda y_hat, y: np.mean(y_hat**2 - y**2),
                 "You square each value and then subtract. It is the difference that is squared.",
             ),
+            Mistake(
+                "squares_target",
+                lambda y_hat, y: np.mean(y_hat - y**2),
+                "Only `y` is squared, because `**` acts before `-`. Put the difference in "
+                "brackets.",
+            ),
+            Mistake(
+                "squares_prediction",
+                lambda y_hat, y: np.mean(y - y_hat**2),
+                "Only `y_hat` is squared, because `**` acts before `-`. Put the difference in "
+                "brackets.",
+            ),
+            Mistake(
+                "not_squared",
+                lambda y_hat, y: np.mean(y_hat - y),
+                "You never square the errors, so those above and below the data cancel.",
+            ),
+            Mistake(
+                "doubled",
+                lambda y_hat, y: np.mean((y_hat - y) * 2),
+                "`* 2` doubles the errors. Squaring takes two stars.",
+            ),
+            Mistake(
+                "square_of_sum",
+                lambda y_hat, y: np.sum(y_hat - y) ** 2 / len(y),
+                "You square the total of the errors. Square each one before you add them.",
+            ),
+            Mistake(
+                "adds_values",
+                lambda y_hat, y: np.mean((y_hat + y) ** 2),
+                "You add the prediction and the target. An error is their difference.",
+            ),
+            Mistake(
+                "skips_first",
+                lambda y_hat, y: np.sum((y_hat - y)[1:] ** 2) / len(y),
+                "You miss the first point. The formula counts from 1, but Python counts from 0.",
+            ),
+            Mistake(
+                "skips_last",
+                lambda y_hat, y: np.sum((y_hat - y)[:-1] ** 2) / len(y),
+                "You miss the last point. `range(n)` already stops at n - 1.",
+            ),
+            Mistake(
+                "last_point_only",
+                lambda y_hat, y: (y_hat[-1] - y[-1]) ** 2 / len(y),
+                "Only the last point counts. Each square should add to the total, not replace it.",
+            ),
+            Mistake(
+                "first_point_only",
+                lambda y_hat, y: (y_hat[0] - y[0]) ** 2 / len(y),
+                "Only the first point counts. Is your `return` inside the loop?",
+            ),
         ],
     ),
     Code(
@@ -174,6 +239,56 @@ EXERCISES = [
                 lambda x, y, w0, slopes: best_slope(x, y, 0, slopes),
                 "You judge each slope on a line through the origin. The lines start at `w0`.",
             ),
+            Mistake(
+                "swapped_weights",
+                lambda x, y, w0, slopes: min(slopes, key=lambda s: np.mean((s + w0 * x - y) ** 2)),
+                "You try each candidate as the intercept, with `w0` as the slope. Look at the "
+                "order of the arguments of `line`.",
+            ),
+            Mistake(
+                "always_last",
+                lambda x, y, w0, slopes: slopes[-1],
+                "You always return the last slope. Is the least error so far never updated, or do "
+                "you return the loop's own variable?",
+            ),
+            Mistake(
+                "always_first",
+                lambda x, y, w0, slopes: slopes[0],
+                "You always return the first slope. Look for a `return` inside the loop, a least "
+                "error that starts at 0, or an `argmin` of errors that are all the same or just "
+                "one number.",
+            ),
+            Mistake(
+                "worst_slope",
+                _search(lambda errors: -np.mean(errors**2)),
+                "You pick the slope with the largest error. Lower is better.",
+            ),
+            Mistake(
+                "signed_errors",
+                _search(np.mean),
+                "You do not square the errors, so the line that lies lowest wins.",
+            ),
+            Mistake(
+                "square_of_mean",
+                _search(lambda errors: np.mean(errors) ** 2),
+                "You combine the errors before you square, so those above and below the data "
+                "cancel.",
+            ),
+            Mistake(
+                "absolute_errors",
+                _search(lambda errors: np.mean(np.abs(errors))),
+                "You score each line by its absolute errors. Our objective squares them.",
+            ),
+            Mistake(
+                "swapped_data",
+                lambda x, y, w0, slopes: best_slope(y, x, w0, slopes),
+                "You predict `x` from `y`. The line takes `x`, and is compared with `y`.",
+            ),
+            Mistake(
+                "smallest_slope",
+                lambda x, y, w0, slopes: slopes.min(),
+                "That is the smallest slope. We want the slope with the smallest error.",
+            ),
         ],
     ),
     Code(
@@ -203,56 +318,41 @@ EXERCISES = [
                 "With `axis=1` you get one mean for each row, which does not line up with the "
                 "columns. The axis that you name is the one that disappears.",
             ),
-        ],
-    ),
-    Code(
-        "share_within",
-        share_within,
-        share_cases,
-        topics="1.2",
-        hints=[
-            "An error of -150 is as large a miss as +150, so compare sizes.",
-            "A comparison gives True or False for each entry, and their mean is the share of Trues.",
-        ],
-        mistakes=[
             Mistake(
-                "one_sided",
-                lambda errors, margin: np.mean(errors <= margin),
-                "Every negative error counts as a hit in your version, however large it is.",
+                "subtracts_sums",
+                lambda X: X - X.sum(axis=0),
+                "You subtract each column's total, not its mean.",
             ),
             Mistake(
-                "count_not_share",
-                lambda errors, margin: np.sum(np.abs(errors) <= margin),
-                "That is how many errors are within the margin. A share lies between 0 and 1.",
+                "divides_by_columns",
+                lambda X: X - X.sum(axis=0) / X.shape[1],
+                "You divide each total by the number of columns. A column has one entry for each "
+                "row.",
             ),
             Mistake(
-                "excludes_boundary",
-                lambda errors, margin: np.mean(np.abs(errors) < margin),
-                "An error of exactly the margin should count as within it.",
-            ),
-        ],
-    ),
-    Code(
-        "draw_rows",
-        draw_rows,
-        row_cases,
-        verify=verify_rows,
-        topics="1.2",
-        hints=[
-            "One method of `rng` from the example above does this in a single call.",
-            "`rng.integers(low, high, size=...)` includes `low` and leaves out `high`.",
-        ],
-        mistakes=[
-            Mistake(
-                "never_last_row",
-                lambda n, size, rng: rng.integers(0, n - 1, size),
-                "The last row is never drawn. Like `range`, `rng.integers` already stops one "
-                "short of its upper limit.",
+                "returns_means",
+                lambda X: X.mean(axis=0),
+                "Those are the means. Now subtract them from the table.",
             ),
             Mistake(
-                "counts_from_one",
-                lambda n, size, rng: rng.integers(1, n + 1, size),
-                "Your rows run from 1 to n, but Python numbers them from 0.",
+                "divides_by_means",
+                lambda X: X / X.mean(axis=0),
+                "You divide by the means, so the columns average 1. Subtract them to reach 0.",
+            ),
+            Mistake(
+                "also_scales",
+                lambda X: center_columns(X) / X.std(axis=0),
+                "You also divide by each column's spread. Here we only subtract the mean.",
+            ),
+            Mistake(
+                "first_mean",
+                lambda X: X - X[:, 0].mean(),
+                "You subtract the first column's mean from every column. Each needs its own.",
+            ),
+            Mistake(
+                "first_column_only",
+                lambda X: np.column_stack([center_columns(X)[:, 0], X[:, 1:]]),
+                "Only the first column is centred. Is your `return` inside the loop?",
             ),
         ],
     ),

@@ -15,6 +15,7 @@ EXERCISES = [
         mistakes=[
             Mistake("sum_not_mean", 14, "That is the sum of the squares. Now average."),
             Mistake("absolute_error", 2, "That is the mean size of the errors, not squared."),
+            Mistake("root", (14 / 3) ** 0.5, "That is the RMSE. The MSE has no square root."),
             Mistake("square_of_mean", 4 / 9, "You averaged first, which lets errors cancel."),
         ],
     ),
@@ -35,7 +36,7 @@ EXERCISES = [
             ),
             Right(
                 "The optimiser",
-                "The candidates and their scores are the same. Only the search is different.",
+                "She still wants the line with the least error. Only the search is different.",
             ),
             Wrong(
                 "evaluation",
@@ -44,7 +45,7 @@ EXERCISES = [
             ),
         ],
         topics="1.1",
-        hints=["Ask in turn: same candidates? Same score? Same way of searching?"],
+        hints=["Ask in turn: same kind of rule? Same score? Same way of searching?"],
     ),
     Choice(
         "more_households",
@@ -52,12 +53,12 @@ EXERCISES = [
         [
             Wrong(
                 "everything_certain",
-                "We would be sure of the best line, and of each household's spending too.",
+                "We could pin down the best line, and each household's spending too.",
                 "Households with the same income really do spend differently. Surveying others "
                 "does not change that.",
             ),
             Right(
-                "We would be sure of the best line, but not of one household's spending.",
+                "We could pin down the best line, but not one household's spending.",
                 "More data settles the line. The scatter around it belongs to the households.",
             ),
             Wrong(

@@ -1,6 +1,7 @@
 """Chapter 2's exercises on events, and on one random variable."""
 
-from itertools import combinations
+from collections.abc import Iterable
+from itertools import combinations, pairwise, product
 
 import numpy as np
 
@@ -36,6 +37,10 @@ def event_space_cases(rng: Rng) -> Cases:
         yield omega, [a, set(), omega, omega - a]
         yield omega, [a, b, c | d, a | b, omega - a, omega - b, set(), omega]
         yield omega, [set(), a, a | b, omega]
+        # The fault lies past the first events, or before the last.
+        yield omega, [set(), omega, a, b, omega - a, omega - b]
+        yield omega, [omega, set(), a]
+        yield omega, [a, omega - a, omega]
         # Closed under complements, and under the unions of neighbours in the list.
         yield omega, [a, omega - a, set(), b, omega - b, omega]
         # Closed under complements and disjoint unions, but not under overlapping ones.
@@ -48,6 +53,13 @@ def _has_complements(omega: set[int], events: list[set[int]]) -> bool:
 
 def _has_unions(events: list[set[int]], overlapping: bool = True) -> bool:
     return all(a | b in events for a in events for b in events if overlapping or not a & b)
+
+
+def _tests_only(
+    omega: set[int], events: list[set[int]], singles: slice, pairs: Iterable[tuple[set[int], ...]]
+) -> bool:
+    complements = all(omega - a in events for a in events[singles])
+    return bool(events) and complements and all(a | b in events for a, b in pairs)
 
 
 def induced_pmf(p: Array, x_of: Array) -> tuple[Array, Array]:
@@ -117,6 +129,63 @@ EXERCISES = [
                 lambda omega, events: omega in events and set() in events,
                 "Every event space holds Ω and the empty set, but that is not enough to make one.",
             ),
+            Mistake(
+                "first_event_only",
+                lambda omega, events: _tests_only(
+                    omega, events, slice(1), product(events[:1], events)
+                ),
+                "You test only the first event. Is `return True` inside the outer loop? It must "
+                "wait until every event has passed.",
+            ),
+            Mistake(
+                "first_pair_only",
+                lambda omega, events: _tests_only(omega, events, slice(1), []),
+                "You decide after the first test. `return True` must wait until the loops have "
+                "finished.",
+            ),
+            Mistake(
+                "unions_of_first_only",
+                lambda omega, events: _tests_only(
+                    omega, events, slice(None), product(events[:1], events)
+                ),
+                "You test only the unions with the first event. Is `return True` inside the outer "
+                "loop?",
+            ),
+            Mistake(
+                "neighbours_only",
+                lambda omega, events: _tests_only(omega, events, slice(None), pairwise(events)),
+                "You test only the unions of neighbours in the list. Every pair counts, which "
+                "takes two loops.",
+            ),
+            Mistake(
+                "last_event_only",
+                lambda omega, events: _tests_only(
+                    omega, events, slice(-1, None), product(events[-1:], events)
+                ),
+                "Only your last test counts: a later success overwrites an earlier failure.",
+            ),
+            Mistake(
+                "complement_reversed",
+                lambda omega, events: set() in events and _has_unions(events),
+                "You ask for the empty set, but not for each event's complement. That is `omega - "
+                "a`, whereas `a - omega` is always empty.",
+            ),
+            Mistake(
+                "either_rule",
+                lambda omega, events: (
+                    bool(events) and (_has_complements(omega, events) or _has_unions(events))
+                ),
+                "You accept a collection that meets one of the two closure rules. It must meet "
+                "both.",
+            ),
+            Mistake(
+                "union_of_all",
+                lambda omega, events: (
+                    _has_complements(omega, events) and set().union(*events) in events
+                ),
+                "You test only the union of all the events together. The union of each pair must "
+                "be there too.",
+            ),
         ],
     ),
     Code(
@@ -154,6 +223,33 @@ EXERCISES = [
                 "swapped",
                 lambda p, x_of: induced_pmf(p, x_of)[::-1],
                 "Your probabilities come first. Return the values of X, then their probabilities.",
+            ),
+            Mistake(
+                "keeps_first_outcome",
+                lambda p, x_of: (np.unique(x_of), p[np.unique(x_of, return_index=True)[1]]),
+                "Each value gets the probability of its first outcome only. They should all add "
+                "up.",
+            ),
+            Mistake(
+                "averages_outcomes",
+                lambda p, x_of: (np.unique(x_of), [p[x_of == x].mean() for x in np.unique(x_of)]),
+                "You average the probabilities of a value's outcomes. They are disjoint, so they "
+                "add.",
+            ),
+            Mistake(
+                "running_total",
+                lambda p, x_of: (np.unique(x_of), induced_pmf(p, x_of)[1].cumsum()),
+                "Your probabilities are running totals. Start again from 0 for each value.",
+            ),
+            Mistake(
+                "counts_outcomes",
+                lambda p, x_of: np.unique(x_of, return_counts=True),
+                "You count each value's outcomes. Add up their probabilities instead.",
+            ),
+            Mistake(
+                "probabilities_not_merged",
+                lambda p, x_of: (np.unique(x_of), p),
+                "You merge equal values, but `p` still has one entry for each outcome.",
             ),
         ],
     ),
@@ -202,6 +298,48 @@ EXERCISES = [
                 ),
                 "You divide by the number of values. The weights sum to 1, so the weighted sum "
                 "is an average already.",
+            ),
+            Mistake(
+                "mean_not_squared",
+                lambda values, p: (values @ p, values**2 @ p - values @ p),
+                "You subtract the mean from E[X²]. It is the mean's square that comes off.",
+            ),
+            Mistake(
+                "deviations_not_squared",
+                lambda values, p: (values @ p, 0.0),
+                "Your variance is always 0. Are the distances squared before they are averaged? "
+                "E[X²] is not E[X]².",
+            ),
+            Mistake(
+                "weights_squared",
+                lambda values, p: (values @ p, np.sum(((values - values @ p) * p) ** 2)),
+                "Your square covers the probabilities too. Square the distance, and then weight "
+                "it.",
+            ),
+            Mistake(
+                "moment_weights_squared",
+                lambda values, p: (values @ p, np.sum((values * p) ** 2) - (values @ p) ** 2),
+                "Your E[X²] squares the probabilities too. Square the value, and then weight it.",
+            ),
+            Mistake(
+                "squares_not_weighted",
+                lambda values, p: (values @ p, np.sum((values - values @ p) ** 2)),
+                "You add up the squared distances without their probabilities.",
+            ),
+            Mistake(
+                "about_plain_mean",
+                lambda values, p: (values @ p, (values - values.mean()) ** 2 @ p),
+                "Your distances are from the plain average of the values, not from E[X].",
+            ),
+            Mistake(
+                "plain_variance",
+                lambda values, p: (values @ p, values.var()),
+                "The mean is right, but `var` treats the values as equally likely.",
+            ),
+            Mistake(
+                "plain_mean",
+                lambda values, p: (values.mean(), (values - values.mean()) ** 2 @ p),
+                "Your mean treats the values as equally likely. It needs the weights too.",
             ),
         ],
     ),

@@ -1,38 +1,13 @@
-"""Chapter 2's exercises on the named distributions of one variable."""
+"""Chapter 2's exercises on the densities of one variable, and on the central limit theorem."""
 
-import math
+from collections.abc import Callable
 
 import numpy as np
-import scipy
 
 from lib267 import probability
 from lib267.arguments import Array
-from lib267.course.cases import not_uniform, numbers
+from lib267.course.cases import numbers
 from lib267.exercises import Cases, Code, Mistake, Rng
-
-
-def binomial_cases(rng: Rng) -> Cases:
-    yield 1, 3, 0.2
-    yield 0, 1, 0.3
-    yield 4, 4, 0.9
-    for n in (5, 8, 15):
-        yield int(rng.integers(2, n - 1)), n, round(rng.uniform(0.25, 0.45), 2)
-
-
-def count_probability(k: int, rate: float, length: float) -> float:
-    return float(probability.poisson_pmf(k, rate * length))
-
-
-def count_ignoring_length(k: int, rate: float, length: float) -> float:
-    lam = rate
-    return lam**k * math.exp(-lam) / math.factorial(k)
-
-
-def window_cases(rng: Rng) -> Cases:
-    yield 1, 2.0, 3.0
-    yield 0, 2.0, 1.0
-    for k, length in [(0, 0.5), (2, 0.25), (3, 1.5), (7, 4.0)]:
-        yield k, round(rng.uniform(1.2, 3), 1), length
 
 
 def uniform_pdf(x: Array, a: float, b: float) -> Array:
@@ -46,40 +21,6 @@ def uniform_cases(rng: Rng) -> Cases:
         a = round(rng.uniform(-3, 3), 1)
         b = round(a + width, 1)
         yield np.array([a - 1, a, a + width / 4, a + width / 2, b, b + 0.1]), a, b
-
-
-def waiting_times(alpha: int, rate: float, size: int, rng: Rng) -> Array:
-    gaps = rng.exponential(1 / rate, size=(size, alpha))
-    return gaps.sum(axis=1)
-
-
-def waiting_cases(rng: Rng) -> Cases:
-    for alpha, rate in [(1, 2.0), (3, 0.4), (5, round(rng.uniform(2.5, 4), 1))]:
-        yield alpha, rate, 3000, rng
-
-
-def verify_waits(times: Array, alpha: int, rate: float, size: int, _: Rng) -> str | None:
-    def is_gamma(shape: int, rate: float) -> bool:
-        return not not_uniform(scipy.special.gammainc(shape, rate * np.maximum(times, 0)))
-
-    if np.ptp(times) == 0:
-        return "All your waiting times are equal. Each needs its own random gaps."
-    if (times % 1 == 0).all():
-        return "counts"
-    if is_gamma(alpha, rate):
-        return None
-    for mistake, law in {
-        "rate_as_scale": (alpha, 1 / rate),
-        "one_gap": (1, rate),
-        "one_gap_repeated": (1, rate / alpha),
-        "mean_gap": (alpha, rate * alpha),
-    }.items():
-        if is_gamma(*law):
-            return mistake
-    return (
-        f"Your times do not follow the Gamma distribution. Their mean is {times.mean():.3g} and "
-        f"their variance {times.var():.3g}; it has {alpha / rate:.3g} and {alpha / rate**2:.3g}."
-    )
 
 
 def density_cases(rng: Rng) -> Cases:
@@ -110,82 +51,16 @@ def mean_cases(rng: Rng) -> Cases:
         yield numbers(rng, runs, n), round(rng.uniform(0.5, 2), 1), round(rng.uniform(2, 5), 1)
 
 
+def _gaussian_with(exponent: Callable[[Array, float, float], Array]) -> Callable[..., Array]:
+    return lambda x, mu, var: np.exp(exponent(x, mu, var)) / np.sqrt(2 * np.pi * var)
+
+
+def _laplace_with(density: Callable[[Array, float], Array]) -> Callable[..., Array]:
+    """A faulty `density(distance, b)` that has the right scale b."""
+    return lambda x, mu, var: density(np.abs(x - mu), np.sqrt(var / 2))
+
+
 EXERCISES = [
-    Code(
-        "binomial_probability",
-        probability.binomial_pmf,
-        binomial_cases,
-        topics="2.5 2.17",
-        forbid="pmf logpmf",
-        hints=[
-            "Find the probability of one sequence with k successes, then count such sequences.",
-            "`math.comb(n, k)` counts them. Each has k factors α and n - k factors 1 - α.",
-        ],
-        mistakes=[
-            Mistake(
-                "one_sequence",
-                lambda k, n, alpha: alpha**k * (1 - alpha) ** (n - k),
-                "That is the probability of one particular order. The successes can fall anywhere.",
-            ),
-            Mistake(
-                "ignores_failures",
-                lambda k, n, alpha: math.comb(n, k) * alpha**k,
-                "Exactly k successes also needs the other trials to fail.",
-            ),
-            Mistake(
-                "counts_failures",
-                lambda k, n, alpha: probability.binomial_pmf(k, n, 1 - alpha),
-                "That is the probability of k failures. `alpha` is the chance of a success.",
-            ),
-            Mistake(
-                "ordered_successes",
-                lambda k, n, alpha: probability.binomial_pmf(k, n, alpha) * math.factorial(k),
-                "You count each sequence k! times. Swapping two successes changes nothing.",
-            ),
-            Mistake(
-                "n_failures",
-                lambda k, n, alpha: probability.binomial_pmf(k, n, alpha) * (1 - alpha) ** k,
-                "You have n failures as well as k successes, but there are only n trials.",
-            ),
-        ],
-    ),
-    Code(
-        "count_probability",
-        count_probability,
-        window_cases,
-        starter=count_ignoring_length,
-        topics="2.6",
-        hints=[
-            "Which argument does the function never use?",
-            "λ is the expected count in the window. At 2 an hour, how many do you expect in 3 hours?",
-        ],
-        mistakes=[
-            Mistake(
-                "scales_probability",
-                lambda k, rate, length: length * count_probability(k, rate, 1),
-                "You scale the probability by the length, which could take it above 1. It is the "
-                "expected count that grows with the window.",
-                "M2.3",
-            ),
-            Mistake(
-                "divides_by_length",
-                lambda k, rate, length: count_probability(k, rate, 1 / length),
-                "Your λ shrinks as the window grows, but a longer window holds more events.",
-            ),
-            Mistake(
-                "length_in_power_only",
-                lambda k, rate, length: length**k * count_probability(k, rate, 1),
-                "The length reaches your power, but not your exponential. Both hold the same λ.",
-                "M2.3",
-            ),
-            Mistake(
-                "length_in_exponential_only",
-                lambda k, rate, length: count_probability(k, rate, length) / length**k,
-                "The length reaches your exponential, but not your power. Both hold the same λ.",
-                "M2.3",
-            ),
-        ],
-    ),
     Code(
         "uniform_pdf",
         uniform_pdf,
@@ -212,7 +87,8 @@ EXERCISES = [
             Mistake(
                 "nonzero_outside",
                 lambda x, a, b: np.full(len(x), 1 / (b - a)),
-                "Your density goes on outside the interval, where X never falls.",
+                "Your density goes on outside the interval, where X never falls. Is the test "
+                "missing, or does it use `|` where both limits must hold?",
             ),
             Mistake(
                 "open_ends",
@@ -229,47 +105,50 @@ EXERCISES = [
                 lambda x, a, b: 1 / (b - a),
                 "That is the height inside the interval. Return a density for each entry of `x`.",
             ),
-        ],
-    ),
-    Code(
-        "waiting_times",
-        waiting_times,
-        waiting_cases,
-        verify=verify_waits,
-        topics="2.7",
-        forbid="gamma standard_gamma",
-        hints=[
-            "The wait for the third event is the first gap, plus the second, plus the third.",
-            "Draw a table of gaps with shape `(size, alpha)`, each with mean `1 / rate`.",
-        ],
-        mistakes=[
             Mistake(
-                "rate_as_scale",
-                lambda alpha, rate, size, rng: rng.exponential(rate, (size, alpha)).sum(axis=1),
-                "Your waits grow with the rate. Numpy asks for the mean gap, which is not the rate.",
+                "no_brackets",
+                lambda x, a, b: ((a <= x) & (x <= b)) * (1 / b - a),
+                "Python reads `1 / b - a` as `(1 / b) - a`. The width needs brackets.",
             ),
             Mistake(
-                "counts",
-                lambda alpha, rate, size, rng: rng.poisson(rate, size),
-                "Your results are whole numbers, like counts of events. We want the time that "
-                "passes until an event.",
-                "M2.4",
+                "height_is_width",
+                lambda x, a, b: ((a <= x) & (x <= b)) * (b - a),
+                "Your height is the width itself. Height times width must be 1.",
             ),
             Mistake(
-                "one_gap",
-                lambda alpha, rate, size, rng: rng.exponential(1 / rate, size),
-                "That is the wait for the first event. We wait for event number `alpha`.",
+                "ignores_lower_end",
+                lambda x, a, b: (x <= b) / (b - a),
+                "Your density goes on below `a`. Both limits must hold.",
             ),
             Mistake(
-                "one_gap_repeated",
-                lambda alpha, rate, size, rng: alpha * rng.exponential(1 / rate, size),
-                "The mean is right, but you stretch one gap. Separate gaps partly cancel each "
-                "other's luck, so their sum varies less.",
+                "ignores_upper_end",
+                lambda x, a, b: (a <= x) / (b - a),
+                "Your density goes on above `b`. Both limits must hold.",
             ),
             Mistake(
-                "mean_gap",
-                lambda alpha, rate, size, rng: rng.exponential(1 / rate, (size, alpha)).mean(1),
-                "You average the gaps, but the wait lasts through all of them.",
+                "open_upper_end",
+                lambda x, a, b: ((a <= x) & (x < b)) / (b - a),
+                "You leave out the end `b`. Here both ends are inside.",
+            ),
+            Mistake(
+                "open_lower_end",
+                lambda x, a, b: ((a < x) & (x <= b)) / (b - a),
+                "You leave out the end `a`. Here both ends are inside.",
+            ),
+            Mistake(
+                "inside_out",
+                lambda x, a, b: ((x < a) | (b < x)) / (b - a),
+                "Your density is 0 inside the interval and positive outside. The two are swapped.",
+            ),
+            Mistake(
+                "grows_with_x",
+                lambda x, a, b: x * uniform_pdf(x, a, b),
+                "Your height is multiplied by x. A uniform density is level.",
+            ),
+            Mistake(
+                "cumulative",
+                lambda x, a, b: (x - a) * uniform_pdf(x, a, b),
+                "That is the area to the left of x, the CDF. The density is its derivative.",
             ),
         ],
     ),
@@ -326,6 +205,57 @@ EXERCISES = [
                 "Your density grows away from the mean. The exponent has lost its minus sign, or "
                 "has it inside the square.",
             ),
+            Mistake(
+                "distance_not_squared",
+                _gaussian_with(lambda x, mu, var: -(x - mu) / (2 * var)),
+                "The distance from μ is not squared, so your curve does not fall on both sides.",
+            ),
+            Mistake(
+                "sd_in_exponent",
+                _gaussian_with(lambda x, mu, var: -((x - mu) ** 2) / (2 * np.sqrt(var))),
+                "Your exponent divides by σ. It should divide by σ², which is `var` itself.",
+            ),
+            Mistake(
+                "exponent_squares_variance",
+                _gaussian_with(lambda x, mu, var: -((x - mu) ** 2) / (2 * var**2)),
+                "Your exponent squares `var`, which is σ² already.",
+            ),
+            Mistake(
+                "exponent_without_variance",
+                _gaussian_with(lambda x, mu, var: -((x - mu) ** 2) / 2),
+                "Your exponent is not divided by the variance, so the bell never widens.",
+            ),
+            Mistake(
+                "squares_mean",
+                _gaussian_with(lambda x, mu, var: -(x - mu**2) / (2 * var)),
+                "Only μ is squared. The square belongs outside the brackets of x - μ.",
+            ),
+            Mistake(
+                "divides_outside",
+                lambda x, mu, var: np.exp(-((x - mu) ** 2)) / (2 * var) / np.sqrt(2 * np.pi * var),
+                "You divide by 2σ² after the exponential. It belongs inside.",
+            ),
+            Mistake(
+                "times_constant",
+                lambda x, mu, var: _bell(x, mu, var) * np.sqrt(2 * np.pi * var),
+                "You multiply by √(2πσ²), but should divide by it.",
+            ),
+            Mistake(
+                "times_sd",
+                lambda x, mu, var: _bell(x, mu, var) / np.sqrt(2 * np.pi) * np.sqrt(var),
+                "Your constant is multiplied by σ. Python reads `1 / a * b` as `(1 / a) * b`.",
+            ),
+            Mistake(
+                "constant_without_variance",
+                lambda x, mu, var: _bell(x, mu, var) / np.sqrt(2 * np.pi),
+                "Your constant leaves out the variance. A wider bell must be lower, to keep its "
+                "area.",
+            ),
+            Mistake(
+                "root_as_variance",
+                lambda x, mu, var: probability.gaussian_pdf(x, mu, np.sqrt(var)),
+                "You put the root of `var` where the formula has σ². That is `var` itself.",
+            ),
         ],
     ),
     Code(
@@ -369,6 +299,43 @@ EXERCISES = [
                 lambda x, mu, var: 2 * matched_laplace_pdf(x, mu, var),
                 "Each side of your curve has area 1, so the whole has area 2.",
             ),
+            Mistake(
+                "doubles_variance",
+                lambda x, mu, var: probability.laplace_pdf(x, mu, np.sqrt(2 * var)),
+                "You double the variance before the root. To solve 2b² = var, divide by 2.",
+            ),
+            Mistake(
+                "times_scale",
+                _laplace_with(lambda r, b: np.exp(-r / b) / 2 * b),
+                "Your constant is multiplied by b. Python reads `1 / 2 * b` as `(1 / 2) * b`.",
+            ),
+            Mistake(
+                "constant_without_scale",
+                _laplace_with(lambda r, b: np.exp(-r / b) / 2),
+                "Your constant leaves out b. A wider curve must be lower, to keep its area.",
+            ),
+            Mistake(
+                "squared_distance",
+                _laplace_with(lambda r, b: np.exp(-(r**2) / b) / (2 * b)),
+                "You square the distance, as the Gaussian does. The Laplace takes its absolute "
+                "value.",
+            ),
+            Mistake(
+                "two_in_exponent",
+                _laplace_with(lambda r, b: np.exp(-r / (2 * b)) / (2 * b)),
+                "Your exponent divides by 2b. The 2 belongs only in the constant.",
+            ),
+            Mistake(
+                "scale_as_rate",
+                _laplace_with(lambda r, b: np.exp(-r * b) / (2 * b)),
+                "Your exponent multiplies by b, as if it were a rate. A scale divides.",
+            ),
+            Mistake(
+                "grows_outwards",
+                _laplace_with(lambda r, b: np.exp(r / b) / (2 * b)),
+                "Your density grows away from μ. The minus sign is missing, or inside the "
+                "absolute value.",
+            ),
         ],
     ),
     Code(
@@ -411,6 +378,43 @@ EXERCISES = [
                 "column_means",
                 lambda draws, mu, var: (draws.mean(axis=0) - mu) / np.sqrt(var / draws.shape[1]),
                 "You average down the columns, but each run is a row.",
+            ),
+            Mistake(
+                "divides_by_root_n",
+                lambda draws, mu, var: standardized_means(draws, mu, var) / draws.shape[1],
+                "You divide by √n. The denominator is σ / √n, which needs its own brackets.",
+            ),
+            Mistake(
+                "no_brackets",
+                lambda draws, mu, var: draws.mean(axis=1) - mu / np.sqrt(var / draws.shape[1]),
+                "Only μ is divided. Put the difference in brackets.",
+            ),
+            Mistake(
+                "sum_minus_one_mean",
+                lambda draws, mu, var: (draws.sum(axis=1) - mu) / np.sqrt(var / draws.shape[1]),
+                "You take each row's sum, where the formula has its mean.",
+            ),
+            Mistake(
+                "counts_all_draws",
+                lambda draws, mu, var: standardized_means(draws, mu, var) * np.sqrt(len(draws)),
+                "Your n counts all the draws of all the runs. It is the number in one row.",
+            ),
+            Mistake(
+                "sample_sd",
+                lambda draws, mu, var: (
+                    (draws.mean(axis=1) - mu) / draws.std(axis=1) * np.sqrt(draws.shape[1])
+                ),
+                "You estimate σ from each row. Use the true variance that you are given.",
+            ),
+            Mistake(
+                "sample_centre",
+                lambda draws, mu, var: standardized_means(draws, draws.mean(), var),
+                "You centre on the mean of the draws. Use the true `mu` that you are given.",
+            ),
+            Mistake(
+                "one_mean",
+                lambda draws, mu, var: (draws.mean() - mu) / np.sqrt(var / draws.shape[1]),
+                "You average the whole table. Each row needs its own mean, so name an axis.",
             ),
         ],
     ),

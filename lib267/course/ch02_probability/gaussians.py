@@ -1,6 +1,6 @@
-"""Chapter 2's exercises on models built from several Gaussians, and its lab."""
+"""Chapter 2's exercises on models built from several Gaussians."""
 
-from functools import partial
+from collections.abc import Callable
 
 import numpy as np
 import scipy
@@ -43,6 +43,12 @@ def verify_mixture(
         z = (draws[:, np.newaxis] - means) / np.sqrt(variances)
         return not not_uniform(scipy.special.ndtr(z) @ weights)
 
+    if np.isin(x, means).all():
+        return "means_only"
+    if np.isin(x, np.arange(len(weights))).all():
+        return "returns_components"
+    if len(np.unique(x)) <= len(weights):
+        return "shared_noise"
     if follows(weights, means, variances):
         return None if follows(weights, means, variances, x[: size // 4]) else "grouped"
     if follows(weights, means, variances**2):
@@ -54,8 +60,13 @@ def verify_mixture(
     for blended in (weights**2 @ variances, weights @ variances):
         if follows(np.ones(1), np.array([weights @ means]), np.array([blended])):
             return "averages_draws"
-    if np.isin(x, means).all():
-        return "You return the means of the chosen components. Each has a spread around its mean."
+    if follows(weights, means, np.ones_like(variances)):
+        return "unit_variance"
+    if follows(weights, means, np.sqrt(variances)):
+        return "root_twice"
+    pairs = np.outer(weights, weights).ravel()
+    if follows(pairs, np.repeat(means, len(means)), np.tile(variances, len(means))):
+        return "chooses_twice"
     return "Your draws do not follow the mixture. Compare their histogram with `mixture_pdf`."
 
 
@@ -73,6 +84,13 @@ def verify_correlated(x: Array, mu: Array, cov: Array, size: int, _: Rng) -> str
         return not far(np.cov(x.T), target, 1.1 * errors)
 
     L = np.linalg.cholesky(cov)
+    if np.ptp(x, axis=0).max() == 0:
+        return "one_draw_repeated"
+    if np.linalg.matrix_rank(np.cov(x.T), rtol=1e-9) == 1:
+        return "one_number_per_draw"
+    z = np.linalg.solve(L, (x - mu).T)
+    if not any(not_uniform((row - row.min()) / (np.ptp(row) or 1)) for row in z):
+        return "uniform_source"
     if not has_covariance(cov):
         for mistake, target in {
             "factor_transposed": L.T @ L,
@@ -82,36 +100,38 @@ def verify_correlated(x: Array, mu: Array, cov: Array, size: int, _: Rng) -> str
         }.items():
             if has_covariance(target):
                 return mistake
+        if has_covariance(np.diag(x.var(axis=0))):
+            return "Your columns are uncorrelated. Only a matrix product with L mixes the z."
         return f"Your draws have the covariance matrix {np.cov(x.T).round(1).tolist()}, not `cov`."
     if far(x.mean(axis=0), mu, np.sqrt(cov.diagonal() / size)):
         return "mean_misplaced"
-    if any(not_uniform(scipy.special.ndtr(z)) for z in np.linalg.solve(L, (x - mu).T)):
+    if any(not_uniform(scipy.special.ndtr(row)) for row in z):
         return "Your draws have the right mean and covariance, but they are not Gaussian."
     return None
 
 
-def species_probabilities(x: Array, labels: Array, x_new: Array) -> Array:
-    return _classify(x, labels, x_new, fault=None)
+def _bells(x: Array, means: Array, variances: Array) -> Array:
+    """One column for each component."""
+    return gaussian_pdf(x[:, np.newaxis], means, variances)
 
 
-def _classify(x: Array, labels: Array, x_new: Array, fault: str | None) -> Array:
-    groups = [x[labels == label] for label in np.unique(labels)]
-    prior = np.ones(len(groups)) if fault == "no prior" else np.bincount(labels) / len(x)
-    means = np.array([group.mean() for group in groups])
-    variances = np.array([group.var(ddof=int(fault == "ddof")) for group in groups])
-    if fault in ("sd", "overall"):
-        variances = np.sqrt(variances) if fault == "sd" else np.array(x.var())
-    joint = prior * gaussian_pdf(x_new[:, np.newaxis], means, variances)
-    if fault == "joint":
-        return joint
-    return joint / joint.sum(axis=0 if fault == "columns" else 1, keepdims=True)
+def _components(weights: Array, size: int, rng: Rng) -> Array:
+    return rng.choice(len(weights), size=size, p=weights)
 
 
-def species_cases(rng: Rng) -> Cases:
-    yield np.array([1.0, 3.0, 2.0, 5.0, 8.0]), np.array([0, 0, 1, 1, 1]), np.array([2.0, 3.0, 5.0])
-    for counts, m in [((5, 9), 1), ((8, 4, 6), 5), ((7, 12, 5, 9), 6)]:
-        labels = rng.permutation(np.repeat(np.arange(len(counts)), counts))
-        yield numbers(rng, len(labels)) + 2 * labels, labels, numbers(rng, m, mean=2, sd=1)
+def _spread_by(noise: Callable[[Array, Rng], Array]) -> Callable[..., Array]:
+    """A sampler that adds `noise(variances, rng)` to the means of the chosen components."""
+
+    def sample(weights: Array, means: Array, variances: Array, size: int, rng: Rng) -> Array:
+        chosen = _components(weights, size, rng)
+        return means[chosen] + noise(variances[chosen], rng)
+
+    return sample
+
+
+def _stretched(source: Callable[[int, int, Rng], Array]) -> Callable[..., Array]:
+    """μ + Lz, with the rows z from `source(size, d, rng)`."""
+    return lambda mu, cov, size, rng: mu + source(size, len(mu), rng) @ np.linalg.cholesky(cov).T
 
 
 EXERCISES = [
@@ -131,16 +151,12 @@ EXERCISES = [
         mistakes=[
             Mistake(
                 "unweighted_sum",
-                lambda x, weights, means, variances: gaussian_pdf(x[:, None], means, variances).sum(
-                    1
-                ),
+                lambda x, weights, means, variances: _bells(x, means, variances).sum(axis=1),
                 "Each component has area 1, so your sum has too much. The weights share it out.",
             ),
             Mistake(
                 "equal_weights",
-                lambda x, weights, means, variances: gaussian_pdf(
-                    x[:, None], means, variances
-                ).mean(1),
+                lambda x, weights, means, variances: _bells(x, means, variances).mean(axis=1),
                 "You give every component the same share, whatever `weights` says.",
             ),
             Mistake(
@@ -170,6 +186,50 @@ EXERCISES = [
                     probability.mixture_pdf(x, weights, means, variances) / len(weights)
                 ),
                 "You divide by the number of components, but the weights sum to 1 already.",
+            ),
+            Mistake(
+                "first_component",
+                lambda x, w, means, var: w[0] * gaussian_pdf(x, means[0], var[0]),
+                "Only the first component counts. Is your `return` inside the loop?",
+            ),
+            Mistake(
+                "skips_last",
+                lambda x, w, means, var: _bells(x, means, var)[:, :-1] @ w[:-1],
+                "You leave out the last component. `range(k)` already stops at k - 1.",
+            ),
+            Mistake(
+                "skips_first",
+                lambda x, w, means, var: _bells(x, means, var)[:, 1:] @ w[1:],
+                "You leave out the first component. Python counts from 0.",
+            ),
+            Mistake(
+                "multiplies_components",
+                lambda x, w, means, var: (w * _bells(x, means, var)).prod(axis=1),
+                "You multiply the components. A draw comes from one or another, so they add.",
+            ),
+            Mistake(
+                "squares_variances",
+                lambda x, w, means, var: _bells(x, means, var**2) @ w,
+                "You square `variances`, which hold σ² already.",
+            ),
+            Mistake(
+                "sums_over_x",
+                lambda x, w, means, var: w * _bells(x, means, var).sum(axis=0),
+                "You sum over the x, and keep the components apart. It is the components that are "
+                "summed away.",
+            ),
+            Mistake(
+                "one_total",
+                lambda x, w, means, var: np.sum(w * _bells(x, means, var)),
+                "You sum over the x as well as the components. Give `np.sum` an axis.",
+            ),
+            Mistake(
+                "sums_to_one",
+                lambda x, w, means, var: (
+                    _bells(x, means, var) @ w / np.sum(_bells(x, means, var) @ w)
+                ),
+                "You make the values sum to 1, as for a PMF. A density's area is 1, and the "
+                "weights see to that.",
             ),
         ],
     ),
@@ -222,6 +282,40 @@ EXERCISES = [
                 "The histogram is right, but your draws are grouped, so the first few are not a "
                 "fair sample. Each position should choose its own component.",
             ),
+            Mistake(
+                "means_only",
+                _spread_by(lambda var, rng: 0 * var),
+                "You return the means of the chosen components. Each has a spread around its mean.",
+            ),
+            Mistake(
+                "returns_components",
+                lambda w, means, var, size, rng: _components(w, size, rng),
+                "Those are the numbers of the chosen components. Now draw a value from each.",
+            ),
+            Mistake(
+                "shared_noise",
+                _spread_by(lambda var, rng: np.sqrt(var) * rng.normal()),
+                "All the draws of a component are equal: you reuse one Gaussian number. Each draw "
+                "needs its own.",
+            ),
+            Mistake(
+                "unit_variance",
+                _spread_by(lambda var, rng: rng.normal(size=len(var))),
+                "Every component has variance 1 in your draws, whatever `variances` says.",
+            ),
+            Mistake(
+                "root_twice",
+                _spread_by(lambda var, rng: rng.normal(0, var**0.25)),
+                "You take the square root of the variances twice.",
+            ),
+            Mistake(
+                "chooses_twice",
+                lambda w, means, var, size, rng: rng.normal(
+                    means[_components(w, size, rng)], np.sqrt(var)[_components(w, size, rng)]
+                ),
+                "You choose the mean and the variance separately. Both come from the same "
+                "component.",
+            ),
         ],
     ),
     Code(
@@ -265,59 +359,24 @@ EXERCISES = [
             Mistake(
                 "mean_misplaced",
                 lambda mu, cov, size, rng: sample_multivariate_gaussian(0 * mu, cov, size, rng),
-                "The covariance is right, but your draws are not centred on `mu`. The shift "
-                "comes last, after the multiplication.",
-            ),
-        ],
-    ),
-    Code(
-        "species_probabilities",
-        species_probabilities,
-        species_cases,
-        points=5,
-        equivalent={
-            "np.mean(labels == s) -> np.sum(labels == s)": "normalising cancels the factor n",
-            "gaussian_pdf(x_new, group.mean(), group.var()) -> "
-            "gaussian_pdf(group.mean(), x_new, group.var())": "x - μ is squared",
-        },
-        topics="2.8 2.10 2.12",
-        forbid="GaussianNB QuadraticDiscriminantAnalysis",
-        hints=[
-            "Each species gives one column: its prior, times its density at `x_new`.",
-            "`x[labels == s]` holds species s, and there are `labels.max() + 1` species.",
-            "`np.column_stack` joins the columns. Then divide each row by its own sum.",
-        ],
-        mistakes=[
-            Mistake(
-                "ignores_prior",
-                partial(_classify, fault="no prior"),
-                "You treat the species as equally common. Their base rates matter too.",
+                "The covariance is right, but your draws are not centred on `mu`. Add it once, "
+                "after the multiplication.",
             ),
             Mistake(
-                "not_normalised",
-                partial(_classify, fault="joint"),
-                "That is the joint p(s, x). Each bird is of some species, so a row must sum to 1.",
+                "uniform_source",
+                _stretched(lambda size, d, rng: rng.random((size, d))),
+                "Your z are uniform, as from `rng.random`. They should be standard Gaussians.",
             ),
             Mistake(
-                "normalised_over_birds",
-                partial(_classify, fault="columns"),
-                "Your columns sum to 1. We are given the bird, and share probability among species.",
-                "M2.6",
+                "one_draw_repeated",
+                _stretched(lambda size, d, rng: np.tile(rng.normal(size=d), (size, 1))),
+                "All your rows are equal. Each needs a new z.",
             ),
             Mistake(
-                "sd_as_variance",
-                partial(_classify, fault="sd"),
-                "You pass a standard deviation, but `gaussian_pdf` takes a variance.",
-            ),
-            Mistake(
-                "overall_variance",
-                partial(_classify, fault="overall"),
-                "You use the variance of all the birds. Each species has its own.",
-            ),
-            Mistake(
-                "divides_by_n_minus_one",
-                partial(_classify, fault="ddof"),
-                "Your variances divide by one less than the count. Here we use `ddof=0`.",
+                "one_number_per_draw",
+                _stretched(lambda size, d, rng: rng.normal(size=(size, 1)) * np.ones(d)),
+                "Your draws lie on one line, as if each z were a single number. It has d "
+                "independent entries.",
             ),
         ],
     ),

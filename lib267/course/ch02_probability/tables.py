@@ -4,7 +4,6 @@ import numpy as np
 
 from lib267 import probability
 from lib267.arguments import Array
-from lib267.course.cases import numbers
 from lib267.course.ch02_probability.events import random_pmf
 from lib267.exercises import Cases, Code, Mistake, Rng
 
@@ -26,7 +25,7 @@ def marginal_cases(rng: Rng) -> Cases:
 def joint_cases(rng: Rng) -> Cases:
     yield (TOY_JOINT,)
     yield (np.array([[0.2, 0.2, 0.0], [0.1, 0.1, 0.4]]),)
-    for shape in [(3, 3), (4, 2), (3, 5)]:
+    for shape in [(2, 2), (3, 3), (4, 4), (5, 5), (4, 2), (3, 5)]:
         yield (random_pmf(rng, *shape),)
 
 
@@ -36,7 +35,8 @@ def chain_rule_joint(p_x: Array, p_y_given_x: Array, p_z_given_xy: Array) -> Arr
 
 
 def chain_cases(rng: Rng) -> Cases:
-    for r, c, s in [(2, 2, 2), (3, 3, 3), (2, 3, 4), (4, 2, 3)]:
+    # Swapped indices raise an error unless the sizes are equal, and only values can name a mistake.
+    for r, c, s in [(2, 2, 2), (3, 3, 3), (4, 4, 4), (2, 3, 4), (4, 2, 3)]:
         p_y_given_x = np.array([random_pmf(rng, c) for _ in range(r)])
         p_z_given_xy = np.array([[random_pmf(rng, s) for _ in range(c)] for _ in range(r)])
         yield random_pmf(rng, r), p_y_given_x, p_z_given_xy
@@ -49,74 +49,18 @@ def bayes_cases(rng: Rng) -> Cases:
         yield random_pmf(rng, size), rng.uniform(0.05, 1, size).round(2)
 
 
-def dependence_gap(joint: Array) -> float:
-    product = np.outer(joint.sum(axis=1), joint.sum(axis=0))
-    return np.abs(joint - product).max()
+def _sum_in_turn(joint: Array, keep: int) -> Array:
+    for axis in range(joint.ndim):
+        if axis != keep:
+            joint = joint.sum(axis=axis)
+    return joint
 
 
-def independence_cases(rng: Rng) -> Cases:
-    yield from joint_cases(rng)
-    yield (np.outer([0.3, 0.7], [0.2, 0.3, 0.5]),)
-    yield (np.diag([0.2, 0.3, 0.5]),)
-    # The largest gap is a shortfall, and the first row and column show none.
-    yield (
-        np.array([[1, 1, 1, 1], [1, 0, 1.5, 1.5], [1, 1.5, 0.75, 0.75], [1, 1.5, 0.75, 0.75]]) / 16,
-    )
-
-
-def _gaps(joint: Array) -> Array:
-    return joint - np.outer(*probability.marginals(joint))
-
-
-def covariance_and_correlation(xs: Array, ys: Array, joint: Array) -> tuple[float, float]:
-    cov, var_x, var_y = _spreads(xs, ys, joint)
-    return cov, cov / np.sqrt(var_x * var_y)
-
-
-def _spreads(xs: Array, ys: Array, joint: Array) -> tuple[float, float, float]:
-    mean_x, var_x = probability.mean_and_variance(xs, joint.sum(axis=1))
-    mean_y, var_y = probability.mean_and_variance(ys, joint.sum(axis=0))
-    return (xs - mean_x) @ joint @ (ys - mean_y), var_x, var_y
-
-
-def _faulty_correlation(xs: Array, ys: Array, joint: Array, fault: str) -> tuple[float, float]:
-    cov, var_x, var_y = _spreads(xs, ys, joint)
-    cov = {
-        "uncentred": xs @ joint @ ys,
-        "unweighted means": (xs - xs.mean()) @ joint @ (ys - ys.mean()),
-        "unsigned": abs(cov),
-    }.get(fault, cov)
-    return cov, cov / (var_x * var_y if fault == "variances" else np.sqrt(var_x * var_y))
-
-
-def covariance_cases(rng: Rng) -> Cases:
-    yield np.array([0.0, 1.0]), np.array([0.0, 1.0]), TOY_JOINT
-    yield np.array([1.0, 3.0]), np.array([0.0, 5.0]), np.array([[0.2, 0.0], [0.0, 0.8]])
-    for r, c in [(2, 3), (4, 2), (3, 5)]:
-        xs, ys = (np.cumsum(0.5 + np.abs(numbers(rng, size))) - 3 for size in (r, c))
-        yield xs, ys, random_pmf(rng, r, c)
-
-
-def uncorrelated_partner(x: Array) -> Array:
-    return (x - x.mean()) ** 2
-
-
-def partner_cases(rng: Rng) -> Cases:
-    yield (np.array([-1.0, 0.0, 1.0]),)
-    yield (np.array([1.0, 2.0, 3.0, 4.0]),)
-    for size in (5, 8, int(rng.integers(9, 20))):
-        yield (rng.integers(1, 30) + rng.choice([0.5, 1.0, 2.0]) * np.arange(size),)
-
-
-def verify_partner(y: Array, x: Array) -> str | None:
-    if np.ptp(y) <= 1e-12 * np.abs(y).max():
-        return "constant"
-    correlation = np.corrcoef(x, y)[0, 1]
-    if abs(correlation) > 1 - 1e-9:
-        return "straight_line"
-    if abs(correlation) > 1e-6:
-        return f"Your Y depends on X, but their correlation is {correlation:.3g}, not 0."
-    return None
+def _divide_in_place(joint: Array) -> Array:
+    table = joint.copy()
+    for i, j in np.ndindex(table.shape):
+        table[i, j] /= table[i].sum()
+    return table
 
 
 EXERCISES = [
@@ -154,6 +98,17 @@ EXERCISES = [
                 ],
                 "You fix the other variables at one value. A marginal covers all their values.",
             ),
+            Mistake(
+                "three_variables_only",
+                lambda joint, keep: joint.sum(axis=tuple({0, 1, 2} - {keep})),
+                "You sum over axis 2 even when there are only two axes. `joint.ndim` counts them.",
+            ),
+            Mistake(
+                "axes_shift",
+                _sum_in_turn,
+                "After each sum, the later axes move down by one. Sum over them all at once, with "
+                "a tuple.",
+            ),
         ],
     ),
     Code(
@@ -187,6 +142,27 @@ EXERCISES = [
                 "multiplies",
                 lambda joint: joint * joint.sum(axis=1, keepdims=True),
                 "Multiplying by p(x) leads from a conditional to the joint. We go the other way.",
+            ),
+            Mistake(
+                "column_totals_for_rows",
+                lambda joint: joint / joint.sum(axis=0)[:, np.newaxis],
+                "You divide each row by a column's total. The axis that you name disappears, so "
+                "p(x) sums over axis 1.",
+            ),
+            Mistake(
+                "both_marginals",
+                lambda joint: joint / np.outer(*probability.marginals(joint)),
+                "You divide by p(y) as well. Only x is given.",
+            ),
+            Mistake(
+                "total_changes",
+                _divide_in_place,
+                "A row's total changes while you divide its cells. Work it out once, beforehand.",
+            ),
+            Mistake(
+                "first_total",
+                lambda joint: joint / joint[0].sum(),
+                "You divide every row by the first row's total. Each has its own.",
             ),
         ],
     ),
@@ -224,6 +200,45 @@ EXERCISES = [
                 lambda p_x, p_y_given_x, p_z_given_xy: p_x[:, None, None] * p_z_given_xy,
                 "p(z | x, y) takes y as given, so it does not hold the chance of reaching that y.",
             ),
+            Mistake(
+                "x_along_y",
+                lambda p_x, p_y, p_z: p_x[:, None] * p_y[:, :, None] * p_z,
+                "Your p(x) runs along the axis of y. Numpy lines arrays up by their last axes, so "
+                "it needs one more new axis on its right.",
+            ),
+            Mistake(
+                "x_along_z",
+                lambda p_x, p_y, p_z: p_x * p_y[:, :, None] * p_z,
+                "Your p(x) runs along the axis of z. With three axes, it needs two new ones on "
+                "its right.",
+            ),
+            Mistake(
+                "pair_along_last_axes",
+                lambda p_x, p_y, p_z: p_x[:, None] * p_y * p_z,
+                "Your p(x, y) lies along the axes of y and z. It needs a new axis on its right.",
+            ),
+            Mistake(
+                "conditional_transposed",
+                lambda p_x, p_y, p_z: p_x[:, None, None] * p_y.T[:, :, None] * p_z,
+                "You index p(y | x) as `[j, i]`. Though y is written first, the table has one row "
+                "for each x.",
+            ),
+            Mistake(
+                "conditional_along_z",
+                lambda p_x, p_y, p_z: p_x[:, None, None] * p_y[:, None, :] * p_z,
+                "Your p(y | x) lies along the axes of x and z. The new axis belongs last.",
+            ),
+            Mistake(
+                "last_axes_reversed",
+                lambda p_x, p_y, p_z: (p_x[:, None] * p_y)[:, :, None] * np.moveaxis(p_z, 0, 2),
+                "You index p(z | x, y) as `[k, i, j]`. Though z is written first, its axis comes "
+                "last.",
+            ),
+            Mistake(
+                "adds_factors",
+                lambda p_x, p_y, p_z: p_x[:, None, None] + p_y[:, :, None] + p_z,
+                "You add the three probabilities. The chain rule multiplies them.",
+            ),
         ],
     ),
     Code(
@@ -257,131 +272,45 @@ EXERCISES = [
                 lambda prior, likelihood: prior * likelihood / likelihood.sum(),
                 "Your p(y) adds up the likelihoods. Each must be weighted by how likely its x is.",
             ),
-        ],
-    ),
-    Code(
-        "dependence_gap",
-        dependence_gap,
-        independence_cases,
-        topics="2.13",
-        hints=[
-            "Build the table that X and Y would have if they were independent, and compare.",
-            "`np.outer(p_x, p_y)` has `p_x[i] * p_y[j]` at `[i, j]`.",
-        ],
-        mistakes=[
             Mistake(
-                "excess_only",
-                lambda joint: _gaps(joint).max(),
-                "You notice only cells above the product. Falling below it is dependence too.",
+                "denominator_brackets",
+                lambda prior, likelihood: prior * likelihood**2,
+                "The likelihood multiplies your result twice. In the denominator, it belongs "
+                "inside the sum.",
             ),
             Mistake(
-                "shortfall_only",
-                lambda joint: -_gaps(joint).min(),
-                "You notice only cells below the product. Rising above it is dependence too.",
+                "prior_outside_sum",
+                lambda prior, likelihood: prior**2 * likelihood / likelihood.sum(),
+                "The prior multiplies your result twice. In the denominator, it belongs inside "
+                "the sum.",
             ),
             Mistake(
-                "one_cell",
-                lambda joint: abs(_gaps(joint)[0, 0]),
-                "You test the first cell only. Independence is a claim about every cell.",
+                "denominator_not_summed",
+                lambda prior, likelihood: prior * likelihood / (prior * likelihood),
+                "You divide each product by itself. p(y) is one number: the sum of them all.",
             ),
             Mistake(
-                "total_gap",
-                lambda joint: np.abs(_gaps(joint)).sum(),
-                "You add up the gaps. We want the largest one.",
+                "running_denominator",
+                lambda prior, likelihood: prior * likelihood / np.cumsum(prior * likelihood),
+                "You divide by a total that is still growing. Finish the sum before you divide.",
             ),
             Mistake(
-                "entrywise_product",
-                lambda joint: np.abs(joint - joint.sum(axis=1) * joint.sum(axis=0)).max(),
-                "`p_x * p_y` pairs the first x with the first y, and so on. You need every x "
-                "with every y.",
+                "last_term_only",
+                lambda prior, likelihood: prior * likelihood / (prior[-1] * likelihood[-1]),
+                "Your p(y) holds only its last term. Each should add to the total, not replace it.",
             ),
             Mistake(
-                "marginals_swapped",
-                lambda joint: np.abs(joint - np.outer(joint.sum(axis=0), joint.sum(axis=1))).max(),
-                "Your marginals are swapped. Summing over the rows leaves p(y), not p(x).",
-                "M2.5",
-            ),
-        ],
-    ),
-    Code(
-        "covariance_and_correlation",
-        covariance_and_correlation,
-        covariance_cases,
-        topics="2.14 2.16",
-        hints=[
-            "The means and variances come from the marginals. Only E[XY] needs the whole table.",
-            "E[XY] is `np.sum(np.outer(xs, ys) * joint)`. Subtract the product of the means.",
-        ],
-        mistakes=[
-            Mistake(
-                "uncentred",
-                lambda xs, ys, joint: _faulty_correlation(xs, ys, joint, "uncentred"),
-                "That is E[XY]. Covariance is about distances from the means, not from zero.",
+                "adds_factors",
+                lambda prior, likelihood: (prior + likelihood) / (prior + likelihood).sum(),
+                "You add the prior and the likelihood. The chain rule multiplies them.",
             ),
             Mistake(
-                "divides_by_variances",
-                lambda xs, ys, joint: _faulty_correlation(xs, ys, joint, "variances"),
-                "The covariance is right. But dividing by the variances does not cancel its units.",
-            ),
-            Mistake(
-                "unsigned",
-                lambda xs, ys, joint: _faulty_correlation(xs, ys, joint, "unsigned"),
-                "Covariance is not a distance. Its sign says which way the two move together.",
-                "M2.8",
-            ),
-            Mistake(
-                "unweighted_means",
-                lambda xs, ys, joint: _faulty_correlation(xs, ys, joint, "unweighted means"),
-                "Your means treat the values as equally likely. Weight them by the marginals.",
-            ),
-            Mistake(
-                "assumes_independence",
-                lambda xs, ys, joint: (0.0, 0.0),
-                "You always get 0, which is what weighting by p(x)p(y) gives. That assumes "
-                "independence: E[XY] needs the joint.",
-            ),
-            Mistake(
-                "unweighted_deviations",
-                lambda xs, ys, joint: (
-                    _spreads(xs, ys, joint)[0] / np.array([1, xs.std() * ys.std()])
+                "complement_as_likelihood",
+                lambda prior, likelihood: (
+                    1 / (1 + (1 - prior) * (1 - likelihood) / (prior * likelihood))
                 ),
-                "The covariance is right, but your standard deviations treat the values as "
-                "equally likely.",
-            ),
-        ],
-    ),
-    Code(
-        "uncorrelated_partner",
-        uncorrelated_partner,
-        partner_cases,
-        verify=verify_partner,
-        topics="2.13 2.16",
-        hints=[
-            "The products on the left of the mean of X must cancel those on its right.",
-            "Give the same y to any two values of x that are equally far from `x.mean()`.",
-        ],
-        mistakes=[
-            Mistake(
-                "constant",
-                lambda x: np.zeros(len(x)),
-                "A constant has zero covariance with X, but it is independent of X too.",
-            ),
-            Mistake(
-                "straight_line",
-                lambda x: -x,
-                "Your Y is a straight line in X, so the correlation is 1 or -1. A falling line "
-                "gives a negative covariance, not a zero one.",
-                "M2.8",
-            ),
-            Mistake(
-                "square_about_zero",
-                lambda x: x**2,
-                "X² works when X is symmetric about 0. Where is this X's centre of symmetry?",
-            ),
-            Mistake(
-                "distance_from_zero",
-                lambda x: np.abs(x),
-                "|X| works when X is symmetric about 0. Where is this X's centre of symmetry?",
+                "1 - p(y | x) is not the likelihood of the other values of x. Each has its own "
+                "entry.",
             ),
         ],
     ),

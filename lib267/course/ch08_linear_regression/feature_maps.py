@@ -1,25 +1,14 @@
-"""Chapter 8's exercises on scaling and polynomial features, and its lab."""
+"""Chapter 8's exercises on polynomial features."""
 
-from itertools import combinations, product
+from collections.abc import Callable, Iterable
+from itertools import combinations, combinations_with_replacement, product
 
 import numpy as np
 
-from lib267 import datasets, features, regression
+from lib267 import features, regression
 from lib267.arguments import Array
 from lib267.course.cases import TOY_X, numbers
 from lib267.exercises import Cases, Code, Mistake, Rng
-
-
-def leaky_standardize(train: Array, new: Array) -> Array:
-    mean = new.mean(axis=0)
-    sd = new.std(axis=0)
-    return (new - mean) / sd
-
-
-def scaling_cases(rng: Rng) -> Cases:
-    yield np.array([[0.0], [4.0]]), np.array([[2.0], [6.0], [10.0]])
-    for n, m, d in [(5, 3, 2), (6, 1, 3), (9, 4, 5)]:
-        yield numbers(rng, n, d, mean=5), numbers(rng, m, d, mean=7, sd=3)
 
 
 def power_cases(rng: Rng) -> Cases:
@@ -50,21 +39,35 @@ def verify_monomials(got: Array, inputs: Array, degree: int) -> str | None:
     """Any order of columns is right."""
     wanted = features.monomial_features(inputs, degree)
     if len(got) != len(wanted):
+        if got.shape == wanted.T.shape:
+            return "transposed"
         return "Your result should have one row for each row of `inputs`."
-    same = np.isclose(got[:, :, np.newaxis], wanted[:, np.newaxis, :]).all(axis=0)
+    same = _matches(got, wanted)
     missing = ~same.any(axis=0)
+    if missing.any():
+        for mistake, build in FAULTY_MONOMIALS.items():
+            alike = _matches(got, build(inputs, degree))
+            if alike.any(axis=0).all() and alike.any(axis=1).all():
+                return mistake
     if not same.any(axis=1).all():
         if not missing.any():
             return "degree_per_input"
         return "Some of your columns are not products of at most `degree` inputs."
     if missing.any():
         return _name_the_gap(wanted[:, missing], inputs, degree)
-    return "repeats_products" if got.shape != wanted.shape else None
+    if got.shape == wanted.shape:
+        return None
+    return "ones_twice" if (same[:, 1:].sum(axis=0) == 1).all() else "repeats_products"
+
+
+def _matches(a: Array, b: Array) -> Array:
+    """Entry [i, j] says whether column i of a equals column j of b."""
+    return np.isclose(a[:, :, np.newaxis], b[:, np.newaxis, :]).all(axis=0)
 
 
 def _name_the_gap(missing: Array, inputs: Array, degree: int) -> str:
     powers = _powers_only(inputs, degree)
-    is_power = np.isclose(missing[:, :, np.newaxis], powers[:, np.newaxis]).all(axis=0).any(axis=1)
+    is_power = _matches(missing, powers).any(axis=1)
     if (missing == 1).all():
         return "no_constant"
     if not is_power.any():
@@ -72,83 +75,46 @@ def _name_the_gap(missing: Array, inputs: Array, degree: int) -> str:
     return f"Your result lacks {missing.shape[1]} of the products. Every degree from 0 up counts."
 
 
-def _products(inputs: Array, choices: list[tuple[int, ...]]) -> Array:
-    return np.column_stack([inputs[:, list(chosen)].prod(axis=1) for chosen in choices])
-
-
 def _powers_only(inputs: Array, degree: int) -> Array:
     return np.column_stack([np.ones(len(inputs)), *(inputs**k for k in range(1, degree + 1))])
 
 
-def held_out_errors(
-    train: Array, y_train: Array, test: Array, y_test: Array, degree: int
-) -> tuple[float, float]:
-    X_train = features.monomial_features(features.standardize(train, train), degree)
-    X_test = features.monomial_features(features.standardize(train, test), degree)
-    w = regression.least_squares(X_train, y_train)
-    return _rmse(X_test @ w, y_test), _rmse(y_train.mean(), y_test)
+def _monomials(
+    inputs: Array,
+    degrees: Iterable[int],
+    choose: Callable[..., Iterable[tuple[int, ...]]] = combinations_with_replacement,
+    combine: Callable[[Array], Array] = lambda columns: columns.prod(axis=1),
+) -> Array:
+    choices = [list(c) for k in degrees for c in choose(range(inputs.shape[1]), k)]
+    columns = [combine(inputs[:, c]) if c else np.ones(len(inputs)) for c in choices]
+    return np.reshape(columns, (-1, len(inputs))).T
 
 
-def _rmse(y_hat: Array | float, y: Array) -> float:
-    return np.sqrt(np.mean((y_hat - y) ** 2))
+#: Recognised whatever the order of their columns.
+FAULTY_MONOMIALS: dict[str, Callable[[Array, int], Array]] = {
+    "stops_short": lambda X, p: _monomials(X, range(p)),
+    "top_degree_only": lambda X, p: _monomials(X, [p]),
+    "ones_and_top_degree": lambda X, p: _monomials(X, [0, p]),
+    "no_repeated_inputs": lambda X, p: _monomials(X, range(p + 1), combinations),
+    "adds_columns": lambda X, p: _monomials(X, range(p + 1), combine=lambda c: c.sum(axis=1)),
+    "last_factor_only": lambda X, p: _monomials(X, range(p + 1), combine=lambda c: c[:, -1]),
+}
 
 
-def _scaled_apart(
-    train: Array, y_train: Array, test: Array, y_test: Array, degree: int
-) -> tuple[float, float]:
-    scaled = [features.standardize(inputs, inputs) for inputs in (train, test)]
-    return held_out_errors(scaled[0], y_train, scaled[1], y_test, degree)
+def _curve(x: Array, y: Array, powers: Array, x_new: Array) -> Array:
+    w = np.linalg.lstsq(x[:, np.newaxis] ** powers, y)[0]
+    return x_new[:, np.newaxis] ** powers @ w
 
 
-def lab_cases(rng: Rng) -> Cases:
-    birds = datasets.load("penguins")
-    columns = ["flipper_length_mm", "bill_depth_mm", "bill_length_mm"]
-    inputs, mass = np.column_stack([birds[name] for name in columns]), birds["body_mass_g"] / 1000
-    for n, m, d, degree in [(8, 3, 1, 1), (60, 25, 2, 2), (200, 70, 3, 3)]:
-        train, test = np.split(rng.permutation(len(mass))[: n + m], [n])
-        yield inputs[train, :d], mass[train], inputs[test, :d], mass[test], degree
+def _scaled(x: Array) -> Array:
+    return (x - x.mean()) / x.std()
+
+
+def _weights(x: Array, y: Array, degree: int) -> Array:
+    return regression.least_squares(features.polynomial_features(x, degree), y)
 
 
 EXERCISES = [
-    Code(
-        "standardize",
-        features.standardize,
-        scaling_cases,
-        starter=leaky_standardize,
-        topics="8.7",
-        forbid="StandardScaler",
-        hints=[
-            "Which of the two arguments does the code never look at?",
-            "The model was fitted in the units of `train`, so both statistics come from there.",
-        ],
-        mistakes=[
-            Mistake(
-                "new_sd",
-                lambda train, new: (new - train.mean(axis=0)) / new.std(axis=0),
-                "The mean is right now, but the scale still depends on the new data.",
-            ),
-            Mistake(
-                "new_mean",
-                lambda train, new: (new - new.mean(axis=0)) / train.std(axis=0),
-                "The scale is right now, but the centre still depends on the new data.",
-            ),
-            Mistake(
-                "pooled_statistics",
-                lambda train, new: features.standardize(np.vstack([train, new]), new),
-                "You pool both sets, so a point's features still depend on the other new points.",
-            ),
-            Mistake(
-                "scales_train",
-                lambda train, new: features.standardize(train, train),
-                "You return the training data, scaled. It is `new` that should come back.",
-            ),
-            Mistake(
-                "sample_sd",
-                lambda train, new: (new - train.mean(axis=0)) / train.std(axis=0, ddof=1),
-                "Your sd divides by n - 1. That would serve too, but here we use `ddof=0`.",
-            ),
-        ],
-    ),
     Code(
         "polynomial_features",
         features.polynomial_features,
@@ -174,6 +140,50 @@ EXERCISES = [
                 "highest_first",
                 lambda x, degree: np.vander(x, degree + 1),
                 "Your powers run from high to low. We want `w[k]` to go with the power k.",
+            ),
+            Mistake(
+                "powers_from_one",
+                lambda x, degree: x[:, np.newaxis] ** np.arange(1, degree + 2),
+                "Your powers run from 1 to degree + 1. They should start at 0.",
+            ),
+            Mistake(
+                "top_power_repeated",
+                lambda x, degree: x[:, np.newaxis] ** np.array([0] + [degree] * degree),
+                "Every column after the ones holds the top power. The exponent should be the "
+                "loop's variable, not `degree`.",
+            ),
+            Mistake(
+                "top_power_everywhere",
+                lambda x, degree: x[:, np.newaxis] ** np.full(degree + 1, degree),
+                "Every column holds the top power. The exponent should change from column to "
+                "column.",
+            ),
+            Mistake(
+                "multiples",
+                lambda x, degree: np.outer(x, np.arange(degree + 1)),
+                "Your columns are multiples of x, not powers. A power takes two stars.",
+            ),
+            Mistake(
+                "power_reversed",
+                lambda x, degree: np.arange(degree + 1) ** x[:, np.newaxis],
+                "You raise k to the power x. It is x that is raised to the power k.",
+            ),
+            Mistake(
+                "zeros_first",
+                lambda x, degree: (
+                    x[:, np.newaxis] ** np.arange(degree + 1) * (np.arange(degree + 1) > 0)
+                ),
+                "Your first column is left as zeros. It holds the power 0, which is 1.",
+            ),
+            Mistake(
+                "ones_twice",
+                lambda x, degree: x[:, np.newaxis] ** np.r_[0, : degree + 1],
+                "You have two columns of ones: the power 0 supplies one already.",
+            ),
+            Mistake(
+                "ones_then_short",
+                lambda x, degree: x[:, np.newaxis] ** np.r_[0, :degree],
+                "After the ones, your powers start again at 0, so each is one too low.",
             ),
         ],
     ),
@@ -202,10 +212,70 @@ EXERCISES = [
             ),
             Mistake(
                 "returns_weights",
-                lambda x, y, p, new: regression.least_squares(
-                    features.polynomial_features(x, p), y
-                ),
+                lambda x, y, degree, new: _weights(x, y, degree),
                 "Those are the fitted weights. Now use them to predict at `x_new`.",
+            ),
+            Mistake(
+                "scales_training_only",
+                lambda x, y, degree, new: polynomial_predictions(_scaled(x), y, degree, new),
+                "You standardise `x` but not `x_new`, so the weights meet inputs in other units.",
+            ),
+            Mistake(
+                "scales_apart",
+                lambda x, y, degree, new: polynomial_predictions(
+                    _scaled(x), y, degree, _scaled(new)
+                ),
+                "You scale `x_new` by its own statistics, not by those of `x`.",
+            ),
+            Mistake(
+                "degree_too_low",
+                lambda x, y, degree, new: _curve(x, y, np.arange(degree), new),
+                "Your polynomial's degree is one too low.",
+            ),
+            Mistake(
+                "degree_too_high",
+                lambda x, y, degree, new: _curve(x, y, np.arange(degree + 2), new),
+                "Your degree is one too high. `polynomial_features` adds the 1 for the intercept "
+                "itself.",
+            ),
+            Mistake(
+                "always_a_line",
+                lambda x, y, degree, new: _curve(x, y, np.arange(2), new),
+                "You fit a straight line whatever the degree. Fit on the polynomial features.",
+            ),
+            Mistake(
+                "always_a_parabola",
+                lambda x, y, degree, new: _curve(x, y, np.arange(3), new),
+                "You fit a parabola whatever `degree` says.",
+            ),
+            Mistake(
+                "no_intercept",
+                lambda x, y, degree, new: _curve(x, y, np.arange(1, degree + 1), new),
+                "Your polynomial has no constant term. The powers start at 0.",
+            ),
+            Mistake(
+                "weights_reversed",
+                lambda x, y, degree, new: np.polyval(_weights(x, y, degree), new),
+                "You pair `w[0]` with the highest power, as `np.polyval` does. Ours start with "
+                "the intercept.",
+            ),
+            Mistake(
+                "fits_new_inputs",
+                lambda x, y, degree, new: polynomial_predictions(new, y, degree, new),
+                "You fit on the features of `x_new`, but the targets `y` belong to `x`.",
+            ),
+            Mistake(
+                "swaps_x_and_y",
+                lambda x, y, degree, new: polynomial_predictions(y, x, degree, new),
+                "You fit x as a polynomial in y. The features come from `x`, and the targets are "
+                "`y`.",
+            ),
+            Mistake(
+                "entrywise_product",
+                lambda x, y, degree, new: (
+                    features.polynomial_features(new, degree) * _weights(x, y, degree)
+                ),
+                "`*` multiplies each feature by its weight but never adds the products up.",
             ),
         ],
     ),
@@ -233,18 +303,14 @@ EXERCISES = [
             ),
             Mistake(
                 "repeats_products",
-                lambda X, p: _products(
-                    X, [c for k in range(p + 1) for c in product(range(X.shape[1]), repeat=k)]
-                ),
+                lambda X, p: _monomials(X, range(p + 1), lambda d, k: product(d, repeat=k)),
                 "Some product appears twice, as with ab and ba. Equal columns leave the weights "
                 "undetermined.",
                 "M8.6",
             ),
             Mistake(
                 "no_repeated_inputs",
-                lambda X, p: _products(
-                    X, [c for k in range(p + 1) for c in combinations(range(X.shape[1]), k)]
-                ),
+                FAULTY_MONOMIALS["no_repeated_inputs"],
                 "You never multiply an input by itself, so squares and cubes are missing.",
             ),
             Mistake(
@@ -259,43 +325,45 @@ EXERCISES = [
                 lambda X, p: features.monomial_features(X, p)[:, 1:],
                 "The monomial of degree 0, the column of ones, is missing.",
             ),
-        ],
-    ),
-    Code(
-        "held_out_errors",
-        held_out_errors,
-        lab_cases,
-        points=5,
-        rtol=1e-4,
-        topics="8.4 8.6 8.7",
-        hints=[
-            "Everything that is learned (means, sds, weights, the baseline) comes from the "
-            "training set. The test set is only scored.",
-            "Make `X_train` and `X_test` with `monomial_features(standardize(train, ...), degree)`.",
-            "The two predictions are `predict(w, X_test)` and `y_train.mean()`. For each, take "
-            "`np.sqrt(np.mean((prediction - y_test) ** 2))`.",
-        ],
-        mistakes=[
             Mistake(
-                "test_scaled_alone",
-                _scaled_apart,
-                "You scale the test inputs by their own statistics, so they are not in the units "
-                "that the weights were fitted in.",
+                "stops_short",
+                FAULTY_MONOMIALS["stops_short"],
+                "The products of the top degree are missing: `range(degree)` stops before "
+                "`degree`.",
             ),
             Mistake(
-                "baseline_peeks",
-                lambda a, y, b, z, p: (held_out_errors(a, y, b, z, p)[0], z.std()),
-                "Your baseline predicts the mean of the test targets, which it could not know.",
+                "top_degree_only",
+                FAULTY_MONOMIALS["top_degree_only"],
+                "You have only the products of exactly `degree` inputs. Every lower degree counts "
+                "too, down to 0.",
             ),
             Mistake(
-                "no_root",
-                lambda *args: tuple(np.square(held_out_errors(*args))),
-                "Those are mean squared errors. Their roots are in the units of the target.",
+                "ones_and_top_degree",
+                FAULTY_MONOMIALS["ones_and_top_degree"],
+                "You have the ones and the top degree, but none of the degrees between.",
             ),
             Mistake(
-                "scores_training_set",
-                lambda a, y, b, z, p: (held_out_errors(a, y, a, y, p)[0], _rmse(y.mean(), z)),
-                "You score the model on the points that it was fitted to.",
+                "adds_columns",
+                FAULTY_MONOMIALS["adds_columns"],
+                "You add the chosen columns together. A monomial is their product.",
+            ),
+            Mistake(
+                "last_factor_only",
+                FAULTY_MONOMIALS["last_factor_only"],
+                "Each column holds a single factor. Each factor should multiply the product so "
+                "far, not replace it.",
+            ),
+            Mistake(
+                "ones_twice",
+                lambda X, p: features.design_matrix(features.monomial_features(X, p)),
+                "The column of ones appears twice. Degree 0, the empty choice, supplies it "
+                "already.",
+            ),
+            Mistake(
+                "transposed",
+                lambda X, p: features.monomial_features(X, p).T,
+                "You have a row for each monomial, but each should be a column. `np.column_stack` "
+                "puts them side by side.",
             ),
         ],
     ),
