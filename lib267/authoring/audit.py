@@ -1,6 +1,7 @@
 """Test a course's checks against right answers, named mistakes, mutants and cheats."""
 
 import ast
+import linecache
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -47,7 +48,10 @@ def worked_solutions(cells: Sequence[SourceCell]) -> dict[str, Any]:
             if not cell.id.startswith("answer-"):
                 wanted = ast.Import | ast.ImportFrom | ast.FunctionDef
                 tree.body = [statement for statement in tree.body if isinstance(statement, wanted)]
-            exec(compile(tree, "<solution>", "exec"), names)
+            # As in a notebook, the source can be looked up from the functions that it defines.
+            filename = f"<{cell.id} {hash(cell.solution)}>"
+            linecache.cache[filename] = (0, None, cell.solution.splitlines(True), filename)
+            exec(compile(tree, filename, "exec"), names)
     return names
 
 

@@ -8,12 +8,22 @@ from typing import Any
 import numpy as np
 
 from lib267.exercises import patterns
-from lib267.exercises.compare import RESULT, Misfit, agree, close, conform, is_numeric, leaves
+from lib267.exercises.compare import (
+    RESULT,
+    Misfit,
+    agree,
+    capitalised,
+    close,
+    conform,
+    is_numeric,
+    leaves,
+)
 from lib267.exercises.declare import Code
 from lib267.exercises.result import Curve, show_value
 from lib267.exercises.running import Outcome
 
 CURVE_POINTS = range(15, 1001)
+LEAD_SIZE = 500
 
 
 @dataclass(frozen=True)
@@ -28,6 +38,22 @@ class Failure:
     @property
     def size(self) -> int:
         return sum(getattr(leaf, "size", 1) for _, leaf in leaves(self.arguments))
+
+
+def lead(found: Sequence[Failure]) -> int | None:
+    """Guessed variants of the answer are run on this case, so all its sizes must be small."""
+
+    def is_small(failure: Failure) -> bool:
+        sizes = [
+            v if isinstance(v, int) else getattr(v, "size", 1) for _, v in leaves(failure.arguments)
+        ]
+        return max(sizes, default=0) <= LEAD_SIZE
+
+    usable = [failure for failure in found if failure.shown and is_small(failure)]
+    # The very smallest cases are too easy to get right by luck.
+    return (
+        sorted(usable, key=lambda failure: failure.size)[len(usable) // 2].index if usable else None
+    )
 
 
 def example(failure: Failure, exercise: Code) -> list[tuple[str, str]]:
@@ -86,7 +112,7 @@ def explain_values(
             samples.append(patterns.Sample(arguments, *as_floats))
     if is_numeric(leaf) and samples and (pattern := patterns.explain(part, samples)):
         return pattern
-    return None if part == RESULT else f"The first wrong value is in {part}."
+    return None if part == RESULT else f"{capitalised(part)} is the first that is wrong."
 
 
 def _reordered(

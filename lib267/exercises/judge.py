@@ -12,11 +12,13 @@ from lib267.errors import UserError
 from lib267.exercises import failures
 from lib267.exercises.compare import Misfit, agree, conform, is_finite, leaves
 from lib267.exercises.declare import Choice, Code, Exercise, Mistake, Number, Secret
-from lib267.exercises.diagnose import Failure, curve, example, explain_values
+from lib267.exercises.diagnose import Failure, curve, example, explain_values, lead
 from lib267.exercises.plain import Opaque
 from lib267.exercises.questions import judge_choice, judge_number
 from lib267.exercises.result import Result
 from lib267.exercises.running import Attempt, Outcome, Request, run_cases
+
+DRIVEN = "This check calls your function and gathers what it returns into one result. "
 
 
 def judge(exercise: Exercise, attempt: Attempt, salt: int = 0, time_factor: float = 1) -> Result:
@@ -116,6 +118,7 @@ class Exam:
             mistake.name if mistake else None,
             example(smallest, exercise),
             curve(found, exercise),
+            None if mistake else lead(found),
         )
 
     def failures(self, outcomes: list[Outcome]) -> list[Failure]:
@@ -128,6 +131,11 @@ class Exam:
                     Failure(i, shown, self._arguments(i), expected.value, outcome, problem)
                 )
         return found
+
+    def is_right(self, i: int, outcome: Outcome) -> bool:
+        if outcome.raised:
+            return False
+        return self._problem(self._cases[i], self.expected[i].value, outcome, False) is None
 
     def _arguments(self, i: int) -> dict[str, Any]:
         return dict(zip(self._parameters, self.request.cases[i], strict=False))
@@ -152,7 +160,7 @@ class Exam:
         try:
             got = conform(expected, outcome.value, exercise.any_size)
         except Misfit as misfit:
-            return str(misfit)
+            return DRIVEN * bool(exercise.driver) + str(misfit)
         wanted = conform(expected, expected)
         if not is_finite(got) and is_finite(wanted):
             return _not_finite(outcome.warning)

@@ -29,6 +29,15 @@ TRANSFORMS: list[tuple[Callable[[np.ndarray], np.ndarray], str]] = [
         for k in range(5)
     ],
 ]
+ECHOES: dict[str, Callable[[np.ndarray], Any]] = {
+    "`{}`, unchanged.": lambda a: a,
+    "the first entry of `{}`. Does a loop end early, or a best-so-far never change?": lambda a: (
+        a.flat[0]
+    ),
+    "the last entry of `{}`. Does each round of a loop overwrite the one before?": lambda a: a.flat[
+        -1
+    ],
+}
 
 
 @dataclass(frozen=True)
@@ -63,13 +72,14 @@ def _relations(samples: Sequence[Sample], expected: np.ndarray, got: np.ndarray)
             for s in samples
         )
 
-    if np.ptp(got) == 0:
-        yield f"is {got[0]:.4g} whatever the input."
-    for name, value in samples[0].arguments.items():
-        if np.asarray(value, dtype=object).size and _echoes(samples, name):
-            yield f"is just `{name}`, unchanged."
+    if np.ptp(got) < 1e-12:
+        yield f"is {round(got[0], 10) + 0:.4g} whatever the input."
+    for name in samples[0].arguments:
+        for words, pick in ECHOES.items():
+            if all(_echoes(s.arguments[name], pick, s.got) for s in samples):
+                yield f"is just {words.format(name)}"
     for transform, sentence in TRANSFORMS:
-        if always(lambda s: transform(s.expected)):  # noqa: B023 - called at once
+        if got.any() and always(lambda s: transform(s.expected)):  # noqa: B023 - called at once
             yield sentence
 
     largest = np.argmax(np.abs(expected))
@@ -97,12 +107,10 @@ def _relations(samples: Sequence[Sample], expected: np.ndarray, got: np.ndarray)
         yield from _entrywise(vectors)
 
 
-def _echoes(samples: Sequence[Sample], name: str) -> bool:
-    return all(
-        isinstance(s.arguments[name], np.ndarray | int | float)
-        and np.array_equal(s.arguments[name], s.got)
-        for s in samples
-    )
+def _echoes(argument: Any, pick: Callable[[np.ndarray], Any], got: np.ndarray) -> bool:
+    if not isinstance(argument, np.ndarray | int | float) or not np.size(argument):
+        return False
+    return np.array_equal(pick(np.asarray(argument)), got)
 
 
 def _entrywise(samples: Sequence[Sample]) -> Iterator[str]:

@@ -53,6 +53,8 @@ class Result:
     #: The smallest failing input, what was expected and what came back: (label, text) rows.
     example: Sequence[tuple[str, str]] = ()
     curve: Curve | None = None
+    #: A small failing case on which to look for the slip, if its cause is not yet known.
+    lead: int | None = None
 
     @property
     def name(self) -> str:

@@ -5,7 +5,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from lib267.exercises.course import BUILT_IN, Chapter, Course
 from lib267.exercises.declare import Choice, Code, Exercise
 from lib267.exercises.inspection import Reach, binds
 from lib267.exercises.judge import blame, exam, judge
+from lib267.exercises.repair import Variants, locate
 from lib267.exercises.result import Note, Progress, Result
 from lib267.exercises.running import MISSING, Attempt, Raised, TimeUp, attempt
 
@@ -147,7 +148,11 @@ class Session:
             for sibling, helper in helpers.items()
             if not self._passes(sibling, helper, time_factor)
         )
-        return blame(result, unpassed)
+        result = blame(result, unpassed)
+        if result.lead is not None:
+            with suppress(TimeUp), time_limit(exercise.seconds):
+                return locate(result, exam(exercise), Variants(answer, request))
+        return result
 
     def _known(self, name: str, answer: Any) -> _Verdict | None:
         verdict = self._verdicts.get(name)

@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 from lib267 import notebook
 from lib267.exercises.declare import Code
 from lib267.exercises.inspection import Reach
+from lib267.exercises.repair import Variants
 from lib267.exercises.result import Result
 from lib267.exercises.running import MISSING, Attempt, Raised, attempt
 from lib267.exercises.session import Namespace, Session
@@ -32,6 +33,8 @@ class Probe(Session):
         self._passed: list[str] = []
         self._fatal: list[str] = []
         self._tried: dict[str, Reach] = {}
+        #: The version of each answer that feedback is about: the last checked, else the last.
+        self._suspects: dict[str, tuple[Any, bool]] = {}
         self._disabled: list[Any] = []
         notebook.session = self
         _silence(shell)
@@ -49,6 +52,16 @@ class Probe(Session):
 
     def _on_finish(self) -> None:
         self._sweep(again=True)
+
+    def _on_variants(self, name: str, start: int, stop: int, cases: list[int]) -> None:
+        if start == 0 and len(cases) == 1:
+            request = pickle.loads(self._requests[name] or b"")
+            self._variants = Variants(self._suspects[name][0], request)
+        found = [
+            [remark, Attempt("ran", outcomes=outcomes).to_json()]
+            for remark, outcomes in self._variants(start, stop, cases)
+        ]
+        self._report({"event": "variants", "found": found})
 
     def _after_run(self, run: Any) -> None:
         if error := run and (run.error_before_exec or run.error_in_exec):
@@ -82,6 +95,8 @@ class Probe(Session):
             self._disable(name, answer)
         except Exception:  # a value that raises when it is read
             tried = attempt(object(), None)
+        if tried.state == "ran" and checked >= self._suspects.get(name, (None, False))[1]:
+            self._suspects[name] = answer, checked
         self._report({"event": "tried", "name": name, "checked": checked, **tried.to_json()})
 
     def _disable(self, name: str, answer: Any) -> None:

@@ -6,7 +6,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,8 +16,9 @@ from lib267.exercises import Chapter, Choice, Code, failures
 from lib267.exercises.declare import Exercise
 from lib267.exercises.inspection import binds
 from lib267.exercises.judge import blame, exam, judge
+from lib267.exercises.repair import SEARCH_SECONDS, Runner, locate
 from lib267.exercises.result import Result
-from lib267.exercises.running import Attempt, Raised
+from lib267.exercises.running import Attempt, Outcome, Raised
 from lib267.grading.process import Process, Stopwatch
 from lib267.grading.reading import Cell, blank_cells, code_of, is_untouched, version_of
 
@@ -27,6 +28,8 @@ GRACE_SECONDS = 1.0
 TRIES_PER_CELL = 4
 #: Time-outs and crashes, and the time in all, after which the rest of a notebook is not run.
 MAX_INCIDENTS, NOTEBOOK_SECONDS = 30, 300.0
+# Events that make no sense come from a corrupted process, which is as good as dead.
+GARBLED = (ValueError, LookupError, TypeError, AttributeError, RecursionError, EOFError)
 
 
 @dataclass(frozen=True)
@@ -50,10 +53,10 @@ def grade(
         with closing(launch()) as process:
             try:
                 run.all_cells(process)
-                break
             except _Lost:
                 continue
-    return run.grade()
+            return run.grade(process)
+    return run.grade(None)
 
 
 @functools.lru_cache(maxsize=32)
@@ -153,8 +156,7 @@ class _Run:
                 step.interrupted = True
                 step.deadline += GRACE_SECONDS
                 process.interrupt()
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError, EOFError):
-            # Events that make no sense come from a corrupted process, which is as good as dead.
+        except GARBLED:
             if not step.interrupted:
                 self._incident(index, step.trying, "died")
             raise _Lost from None
@@ -212,11 +214,16 @@ class _Run:
         if name not in self.best or rank >= self.best[name][0]:
             self.best[name] = (rank, result, list(map(str, attempt.helpers)))
 
-    def grade(self) -> Grade:
+    def grade(self, process: Process | None) -> Grade:
         results = {name: self._result(exercise) for name, exercise in self.exercises.items()}
         for name, (_, _, helpers) in self.best.items():
             unpassed = [h for h in helpers if h in results and not results[h]]
             results[name] = blame(results[name], unpassed)
+        with suppress(*GARBLED):  # the marks are settled, so nothing here may change them
+            for name, result in results.items():
+                if process and isinstance(result.exercise, Code) and result.lead is not None:
+                    paper = exam(result.exercise, self.salt)
+                    results[name] = locate(result, paper, _variants_in(process, name))
         remarks = [
             f"The cell starting `{_first_line(self.written[index])}` {problem}"
             for index, problem in sorted(self.problems.items())
@@ -251,6 +258,22 @@ class _Run:
         if self._is_new(name):
             return Result(exercise, "todo", "This exercise is new. `lib267 update` adds it.")
         return Result(exercise, "todo", f"No cell defines `{name}`. `lib267 reset {name}` adds it.")
+
+
+def _variants_in(process: Process, name: str) -> Runner:
+    watch = Stopwatch(process.pid)
+
+    def run(start: int, stop: int, cases: Sequence[int]) -> list[tuple[str, list[Outcome]]]:
+        process.send("variants", name, start, stop, list(cases))
+        found: list[Any] = []
+        while watch.seconds() < 5 * SEARCH_SECONDS:
+            for event in process.receive():
+                if event["event"] == "done":
+                    return [(str(text), Attempt.from_json(data).outcomes) for text, data in found]
+                found = event["found"]
+        raise EOFError
+
+    return run
 
 
 def _first_line(source: str) -> str:

@@ -134,3 +134,9 @@ def test_a_blank_that_was_run_in_is_still_to_do(grade):
     unpassed, remarks = grade(insert_after(built(1, solved=False), "setup", "print('hello')"))
     assert [r.status for r in unpassed.values()] == ["todo"] * len(CHAPTER.exercises)
     assert not remarks
+
+
+def test_the_grader_locates_a_slip_too(grade):
+    source = SHARE + "    return np.sum(np.abs(errors) <= margin) / len(errors) - 1"
+    unpassed, _ = grade(edited(built(1, solved=True), share_within=source))
+    assert "One small change would make it pass" in unpassed["share_within"].message
