@@ -72,18 +72,22 @@ def merge(theirs: Document, release: Document, history: History) -> tuple[Docume
     cells = copy.deepcopy(theirs["cells"])
     new = {cell["id"]: cell for cell in release["cells"]}
     base = _base(theirs)
-    found = recognise(cells, history)
+    found = recognise(
+        cells, {k: v for k, v in history.items() if k in new or k in base or not base}
+    )
     keys = {i: key for key, i in found.items()}
     changes = Changes()
 
     # Each of the course's cells heads a block, with the learner's own cells that follow it.
     blocks: dict[str | None, list[Cell]] = {None: []}
     key = None
+    withdrawn = {one for old in history.keys() - new.keys() for one in history[old]}
+    withdrawn -= {one for current in new for one in history[current]}
     for i, cell in enumerate(cells):
         if i in keys:
             key = keys[i]
             blocks[key] = _reconcile(key, cell, new.get(key), base.get(key), history[key], changes)
-        else:
+        elif digest(cell) not in withdrawn:  # an unedited copy goes with its original
             blocks[key].append(cell)
 
     written = "\n".join(text_of(cell) for cell in cells if cell["cell_type"] == "code")

@@ -1,0 +1,127 @@
+"""Follow the manual: write its files, run its commands and its Python."""
+
+import json
+import re
+import shlex
+import textwrap
+
+import pytest
+from typer.main import get_command
+
+from lib267.cli import app
+
+from support import COURSE, ROOT, edited, nbval, run, save
+from support.classroom import need_isolation, read_grades, work, write
+
+BLOCK = re.compile(r"^```(\w+)(?: file=(\S+))?\n(.*?)^```", re.M | re.S)
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page):
+    return BLOCK.findall((ROOT / "docs" / page).read_text(encoding="utf-8"))
+
+
+def follow(page, folder, before=lambda command: None):
+    for language, file, text in blocks(page):
+        if file:
+            write(folder, {file: text})
+        for command in map(shlex.split, text.splitlines() if language == "sh" else ()):
+            before(command)
+            done = run(folder, *command, *["--no-launch"] * (command[1] == "start"))
+            unfinished = (
+                command[0] == "pytest" and done.returncode == 1 and "Next: do" in done.stdout
+            )
+            assert done.returncode == 0 or unfinished, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("page", ["learners.md", "authors.md", "library.md"])
+def test_the_python_examples_run(page):
+    examples = [text for language, file, text in blocks(page) if language == "python" and not file]
+    assert examples
+    names = {}
+    for example in examples:
+        exec(example, names)
+
+
+@pytest.mark.slow
+def test_the_learners_page(tmp_path):
+    follow("learners.md", tmp_path)
+    page = (tmp_path / "book" / "01_introduction.html").read_text(encoding="utf-8")
+    assert page.count("lib267-still") >= 2
+    assert "your code here" in page
+    assert not re.search(r'(src="|<link[^>]*href=")http', page)
+
+
+def test_the_instructors_page(tmp_path):
+    need_isolation()
+    canvas = "Student,ID,Section,Week 1 (5)\nada,1,A,\n"
+    files = {"submissions/ada/hw.ipynb": work(), "roster.csv": "name\nada\n", "canvas.csv": canvas}
+    follow("instructors.md", write(tmp_path, files))
+    assert read_grades(tmp_path / "results")["ada"]["score"] == "19"
+
+
+def test_from_an_empty_folder_to_a_graded_class(tmp_path, tmp_path_factory):
+    need_isolation()
+    look_around = """
+        import os, sys
+        assert not [name for name in sys.modules if "stats101" in name]
+        assert not os.path.exists({!r})
+    """
+    right = "def data_range(x):\n    return max(x) - min(x)"
+    answers = {
+        "ada": textwrap.dedent(look_around.format(str(tmp_path / "stats101"))) + right,
+        "bo": "def data_range(x):\n    return max(x)",
+        "cy": "def data_range(x):\n    return max(0, *x) - min(x)",  # wrong only on private cases
+    }
+
+    def handed_out(student):
+        blank = json.loads((tmp_path / "handout/notebooks/01_spread.ipynb").read_bytes())
+        return edited(blank, data_range=answers[student], shifted_range="shifted_range = 731")
+
+    def hand_in(command):
+        for student in answers if command[1] == "grade" else ():
+            save(handed_out(student), tmp_path / "submissions" / student / "01_spread.ipynb")
+
+    follow("own-course.md", tmp_path, hand_in)
+    scores = {student: row["score"] for student, row in read_grades(tmp_path / "results").items()}
+    assert scores == {"ada": "4", "bo": "1", "cy": "1"}
+
+    files = {
+        p.relative_to(tmp_path / "handout"): p.read_text() for p in tmp_path.glob("handout/**/*.*")
+    }
+    assert sorted(path.suffix for path in files) == [".ini", ".ipynb", ".json"]
+    assert not re.search(r"np\.max|np\.min|x\.max|uniform|= 731", "".join(files.values()))
+    frozen = json.loads(next(text for path, text in files.items() if path.suffix == ".json"))
+    assert len(frozen["chapters"]["01_spread"]["data_range"]["cases"]) == 2
+    assert frozen["chapters"]["01_spread"]["shifted_range"] == {"points": 1, "hints": []}
+
+    learner = write(tmp_path_factory.mktemp("learner"), files)
+    for student, verdict in {"bo": ("failed", "only_max"), "cy": ("passed", None)}.items():
+        save(handed_out(student), learner / "notebooks" / "01_spread.ipynb")
+        grades = nbval(learner)
+        assert [(row["status"], row["mistake"]) for row in grades.exercises] == [verdict]
+        assert "  ! " not in grades.out
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
+        assert (page.parent / target).exists(), target
+
+
+def test_the_syllabus_page_is_current():
+    from support.syllabus import PAGE, rewritten
+
+    text = PAGE.read_text(encoding="utf-8")
+    assert rewritten(text) == text, "run `python -m support.syllabus` in tests/"
+    topics = re.findall(r"^\| (\d+\.\d+) \|[^|]+\| (.*) \|$", text, re.M)
+    assert [topic for topic, practised in topics if not practised.strip()] == []
+    assert {t for _, e in COURSE for t in e.topics.split()} <= dict(topics).keys()
+
+
+def test_every_command_and_option_has_help():
+    commands = [get_command(app)]
+    for command in commands:
+        commands += getattr(command, "commands", {}).values()
+        assert command.help
+        assert [p.name for p in command.params if not p.help] == []
