@@ -24,6 +24,7 @@ IDS = (
     "email",
     "email address",
 )
+NOT_PEOPLE = ("points possible", "total", "totals", "average", "mean")
 #: The column that holds the id which each LMS puts in its file names.
 LMS_ID = {"canvas": "id", "moodle": "identifier", "blackboard": "username"}
 
@@ -60,7 +61,7 @@ def read_roster(path: Path) -> Roster:
     for row in table.rows:
         ids = tuple(filter(None, (_plain_id(row[column]) for column in id_columns)))
         label = row[name] or f"{row[first]} {row[last]}".strip() or next(iter(ids), "")
-        if label and label.casefold() != "points possible":
+        if label and (ids or label.casefold() not in NOT_PEOPLE):
             people.setdefault((label, ids), Person(label, ids, row))
     return Roster(table, list(people.values()))
 

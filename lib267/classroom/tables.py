@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,8 +15,13 @@ MAX_BYTES = 50 * 2**20
 TITLE_ROWS = 20
 
 
+def tidy(text: str) -> str:
+    """One spelling for text that looks the same."""
+    return " ".join(unicodedata.normalize("NFKC", text).replace("\0", "").split())
+
+
 def heading(text: str) -> str:
-    return " ".join(text.replace("_", " ").casefold().split())
+    return tidy(text.replace("_", " ")).casefold()
 
 
 @dataclass(frozen=True)
@@ -57,7 +63,7 @@ class Table:
             raise self.error(
                 row, f"the comma in {text} could mean two things. Use a point or none."
             )
-        if not re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)", text):
+        if not re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d)?", text):
             raise self.error(row, f"{row[column]!r} is not a number.")
         return float(text.replace(",", "."))
 
@@ -87,8 +93,8 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
     reader = csv.reader(iter(file.readline, ""), delimiter=delimiter, skipinitialspace=True)
     start, line = 0, 1
     for cells in reader:
-        if any(cell.strip() for cell in cells):
-            yield Row(line, (start, file.tell()), [" ".join(cell.split()) for cell in cells])
+        if any(map(str.isalnum, "".join(cells))):  # not an empty row, or a ruled line
+            yield Row(line, (start, file.tell()), list(map(tidy, cells)))
         start, line = file.tell(), reader.line_num + 1
 
 

@@ -100,15 +100,15 @@ def _shape_advice(wanted: tuple[int, ...], got: tuple[int, ...]) -> str:
     if not wanted:
         return " Is a sum or a mean over the entries missing?"
     if not got:
-        return " Did a sum, mean or dot product combine entries that should stay apart?"
+        return " Look for a `return` inside a loop, a missing `axis` or `size`, or a sum too many."
     if len(wanted) == 1 and len(got) == 2 and got[0] == got[1]:
         return " Combining shapes (n, 1) and (n,) broadcasts to (n, n)."
     if len(got) > len(wanted):
         return " One axis too many: is a sum along an axis missing, or `*` used in place of `@`?"
     if len(got) == len(wanted) and np.abs(np.subtract(got, wanted)).sum() == 1:
-        return " That is off by one: look at where your ranges start and stop."
+        return " One is missing or extra: look at what you include, and at where ranges stop."
     if len(got) == len(wanted) == 1:
-        return " Check which axis you sum over, and which length you use."
+        return " Check which length you use, and which axis you work along."
     return ""
 
 

@@ -17,6 +17,7 @@ from lib267.exercises.inspection import binds
 MAX_BYTES = 200 * 2**20
 MAX_CELLS = 5_000
 MAX_CODE = 5 * 2**20
+CELL_KINDS = {"code", "markdown", "raw", "heading", "html", "plaintext"}
 SUFFIXES = (".ipynb", ".ipynb.json", ".ipynb.txt")  # browsers add the last two
 _QUOTE = r"""\\?["']"""  # escaped, when it is found in a damaged file's raw JSON
 SETUP_CALL = re.compile(
@@ -68,6 +69,8 @@ def parse(data: bytes) -> list[Cell]:
         cells = [_cell(cell) for sheet in sheets for cell in sheet["cells"]]
     except (KeyError, TypeError, AttributeError):
         raise Unreadable("The file is JSON, but not a notebook with cells.", text) from None
+    if unknown := {cell.kind for cell in cells} - CELL_KINDS:
+        raise Unreadable(f"A cell has the unknown type {min(unknown)!r}.", text)
     if len(cells) > MAX_CELLS:
         raise Unreadable(f"The notebook has more than {MAX_CELLS:,} cells.", text)
     if sum(map(len, code_of(cells))) > MAX_CODE:
@@ -79,7 +82,7 @@ def _cell(cell: Any) -> Cell:
     source = "".join(cell.get("source") or cell.get("input") or "")  # "input" before format 4
     # JSON can hold half of a surrogate pair, which is not text.
     source = re.sub(r"\r\n?", "\n", source).encode(errors="replace").decode()
-    return Cell(str(cell["cell_type"])[:20].lower(), source)
+    return Cell(str(cell["cell_type"]).strip()[:20].lower(), source)
 
 
 def _why_not_json(text: str, error: Exception) -> str:
@@ -98,7 +101,7 @@ def _why_not_json(text: str, error: Exception) -> str:
         return f"The file is a script or plain text, not a notebook. {resave}"
     if not isinstance(error, json.JSONDecodeError):
         return "The file's JSON is damaged."
-    if error.pos >= len(text.rstrip()) - 6 or error.msg.startswith("Unterminated"):
+    if text.count("{") > text.count("}") or error.pos >= len(text.rstrip()):
         return "The file is truncated: its JSON stops part-way. Save or download it again."
     return f"The file's JSON is damaged at line {error.lineno}: {error.msg}."
 

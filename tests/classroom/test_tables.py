@@ -32,7 +32,10 @@ def saved(tmp_path):
     ("text", "encoding"),
     [
         ("name,id\nZoë Roy,7\n", "utf-8"),
-        ("Class of 2027\n\n NAME ; Id \r\n;\r\n Zoë Roy ; 7.0\r\n", "utf-8-sig"),
+        (
+            "Class of 2027\n\n NAME ; Id \r\n;\r\n Zoe\u0308 Roy ; 7.0\r\n---;\r\nTotal;",
+            "utf-8-sig",
+        ),
         ("ID\tFirst name\tLast name\n7\tZoë\tRoy", "utf-16"),
     ],
 )

@@ -53,6 +53,7 @@ def test_other_editors_files_read_like_clean_ones(data):
         ("%PDF-1.7", "PDF"),
         ("import numpy", "script"),
         (TEXT.replace('"cell_type":', '"cell_type"', 1), "damaged at line 4"),
+        (TEXT.replace('"code"', '"cod"', 1), "unknown type 'cod'"),
         ("[1, 2]", "not a notebook"),
         ('{"cells": [{"cell_type": "code", "source": 5}]}', "not a notebook"),
         ('{"cells": ' + "[" * 100_000, "damaged"),
