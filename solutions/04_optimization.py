@@ -37,7 +37,7 @@ show("Sunspot numbers from 1700 to 2008 rise and fall about once a decade, to un
 r"""
 ## Objectives
 
-An **objective** $c(w)$ gives a score to each choice of the weights $w$, and lower is better. In chapter 1 it measured the squared misses of a line. For a model that predicts $x_i^\top w$ where the truth is $y_i$, it might be $c(w) = \sum_i (x_i^\top w - y_i)^2$. To **optimise** is to find the best $w$ in some allowed set.
+An **objective** $c(w)$ gives a score to each choice of the weights $w$, and lower is better. In chapter 1 it measured the squared misses of a line. If point $i$ has a vector of inputs $x_i$ and a target $y_i$, and we predict the dot product $x_i^\top w$, it might be $c(w) = \sum_i (x_i^\top w - y_i)^2$. To **optimise** is to find the best $w$ in some allowed set.
 
 If that set is **discrete**, such as a list of five designs, we may be able to try every member. In this chapter it is **continuous**: the weights are real numbers. Trying a grid of values soon becomes hopeless, since 100 values for each of 10 weights make $10^{20}$ combinations. But a continuous objective usually has a slope, and a slope tells us about points that we have not tried.
 
@@ -48,7 +48,7 @@ Two questions are easily confused. $\min_w c(w)$ is the lowest **value** that $c
 
 # %% [markdown]
 r"""
-Many objectives share one minimiser. If $c(u) < c(v)$, then $a \, c(u) + k < a \, c(v) + k$ for any constant $k$ and any $a > 0$. The ranking of the points is unchanged, and so is the winner. We may therefore drop added constants, or turn a sum into a mean, whenever that is handy.
+Different objectives can have the same minimiser. If $c(u) < c(v)$, then $a \, c(u) + k < a \, c(v) + k$ for any constant $k$ and any $a > 0$. The ranking of the points is unchanged, and so is the winner. We may therefore drop added constants, or turn a sum into a mean, whenever that is handy.
 
 A negative factor reverses the ranking, so that $\arg\max_w c(w) = \arg\min_w \, [-c(w)]$. That is why we need only learn to minimise.
 
@@ -220,7 +220,7 @@ r"""
 
 Now let $w$ be a vector of $d$ weights. The **partial derivative** $\partial c / \partial w_j$ is the slope when $w_j$ moves and the others stay fixed. The **gradient** $\nabla c$ is the vector of all $d$ of them, and we write $g$ for its value at the current point. A stationary point is now one where the whole gradient is zero.
 
-The **Hessian** $H$ is the $d \times d$ matrix of second derivatives, $H_{jk} = \partial^2 c / \partial w_j \partial w_k$. For a smooth $c$ it is symmetric. For example,
+The **Hessian** $H$ is the $d \times d$ matrix of second derivatives, $H_{jk} = \partial^2 c / \partial w_j \partial w_k$. It is symmetric if $c$ is **smooth**, by which we mean that these derivatives exist and are continuous. For example,
 
 $$c(w) = w_1^2 + 3 w_1 w_2 + w_2^2, \qquad \nabla c = \begin{pmatrix} 2 w_1 + 3 w_2 \\ 3 w_1 + 2 w_2 \end{pmatrix}, \qquad H = \begin{pmatrix} 2 & 3 \\ 3 & 2 \end{pmatrix}.$$
 
@@ -228,7 +228,7 @@ The gradient and the Hessian take the places of $c'$ and $c''$ in the Taylor pol
 
 $$c(w + s) \approx c(w) + g^\top s + \tfrac12 s^\top H s .$$
 
-At a stationary point $g = 0$, so the last term decides whether $c$ rises or falls. Recall that an **eigenvector** of $H$ is a direction $v$ with $Hv = \lambda v$, and that the number $\lambda$ is its **eigenvalue**. If $v$ has length 1, then $v^\top H v = \lambda$: the eigenvalue is the curvature along $v$. A symmetric matrix has $d$ eigenvectors at right angles, and the curvature along any other direction is a weighted average of theirs. So, at a stationary point:
+At a stationary point $g = 0$, so the last term decides whether $c$ rises or falls. Recall that an **eigenvector** of $H$ is a direction $v$ with $Hv = \lambda v$, and that the number $\lambda$ is its **eigenvalue**. If $v$ has length 1, then $v^\top H v = \lambda$, and a step of length $r$ along $v$ makes the last term $\tfrac12 \lambda r^2$: the eigenvalue is the curvature along $v$. A symmetric matrix has $d$ eigenvectors at right angles, and the curvature along any other direction is a weighted average of theirs. So, at a stationary point:
 
 - if all the eigenvalues are positive, $c$ curves up every way, and we have a local **minimum**;
 - if all are negative, we have a local **maximum**;
@@ -372,7 +372,7 @@ When should descent stop? A common rule is to stop once the gradient is shorter 
 
 ### Exercise: repair the stopping rule
 
-This function should stop as soon as the length $\lVert g \rVert$ is less than `tol`, or after `max_steps` steps. It sometimes stops on a steep slope. Repair it.
+This function should stop as soon as the length $\lVert g \rVert$ is less than `tol`, or after `max_steps` steps. It sometimes stops on a steep slope. Repair it, and leave `w0` unchanged.
 """
 
 
@@ -546,7 +546,7 @@ The usual choice is $\epsilon = 1$, and then $g = (3, -4)$ gives $\eta = 0.125$.
 r"""
 ### Exercise: a heuristic step
 
-Take one descent step with this step size, and return the new weights.
+Take one descent step with this step size, and return the new weights. Leave `w` unchanged.
 """
 
 
@@ -613,7 +613,7 @@ The trap is no fluke of the start: a run from 3 is drawn into the same cycle, at
 
 ## Convexity
 
-Descent sees only the ground under its feet, so at best it finds a stationary point. When is that sure to be the global minimum?
+Descent sees only the ground under its feet, so it comes to rest at any stationary point that it reaches. When is that sure to be the global minimum?
 
 A **chord** is the straight segment between two points of a graph. A function is **convex** if its graph never rises above any chord:
 
@@ -681,7 +681,7 @@ Without that there can be ties, and they arise easily. Suppose that a model has 
 
 ### Exercise: two answers, one fit
 
-The inputs are $x$ and $kx$, so the model predicts $w_1 x + w_2 \, kx$. Given one pair of weights, return any **different** pair that makes the same prediction for every $x$.
+The inputs are $x$ and $kx$, so the model predicts $w_1 x + w_2 \, kx$. Given one pair of weights, return any **different** pair that makes the same prediction for every $x$. Either weight, or both, may be 0. Leave `w` unchanged.
 """
 
 
@@ -828,9 +828,9 @@ show("Left: many valleys, the deepest at 11 years. Right: that wave, laid over t
 
 # %% [markdown]
 r"""
-**The best-fitting sunspot cycle lasts 11.0 years.** Our single start was caught in one of many shallow valleys. The figure confirms that the best of 34 starts found the deepest in this range. With more weights we could draw no such figure, and would have no such proof.
+**The best-fitting sunspot cycle lasts 11.0 years.** Our single start was caught in one of many shallow valleys. The figure confirms that the best of 34 starts found the deepest in this range. With more weights we could draw no such figure, and would have no such assurance.
 
-The wave scores $c = 0.724$, so it accounts for 28% of the variance. The rest is not the optimiser's fault. Real cycles differ in height and in length, and no single wave can follow that. An optimiser finds the best member of a model class; it cannot make the class a good one.
+The wave scores $c = 0.724$, so it accounts for 28% of the variance. The rest is not the optimiser's fault. Real cycles differ in height and in length, and no single wave can follow that. An optimiser can only find the best member of a model class; it cannot make the class a good one.
 
 In practice you would call a library. By default, `scipy.optimize.minimize` uses a line search too, and builds up an estimate of the Hessian from the gradients that it has seen. It is just as local as our own descent.
 """

@@ -10,7 +10,7 @@ Asked of billions of records, that question decides which models can be trained 
 2. write stochastic gradient descent, with step sizes that decay or adapt;
 3. compare optimisers fairly, by the work that they do.
 
-Allow about three hours. We use the sample mean from chapter 3 and gradient descent from chapter 4.
+Allow about three hours. We use covariance from chapter 2, the sample mean from chapter 3 and gradient descent from chapter 4.
 """
 
 # %%
@@ -36,7 +36,7 @@ show("Most records have few visits, with none the most common. A long tail runs 
 
 # %% [markdown]
 r"""
-The mean is 2.86 visits. Most people make only a few, but the tail runs on past the edge of the figure, to 77.
+The mean is 2.86 visits. Each record is one person in one year. Most show only a few visits, but the tail runs on past the edge of the figure, to 77.
 
 ## A gradient is a mean
 
@@ -46,7 +46,7 @@ $$c(w) = \frac{1}{n} \sum_{i=1}^{n} c_i(w), \qquad \nabla c(w) = \frac{1}{n} \su
 
 We call $\nabla c$ the **full gradient**, and $\nabla c_i$ a **one-point gradient**. Computing all $n$ of them for one step is like asking every voter in the country in order to run an opinion poll. Chapter 3 showed that a modest sample estimates a mean well.
 
-So draw $b$ of the points uniformly at random. Their indices are a **mini-batch** $B$, or batch for short. Step along their mean gradient:
+So draw $b$ of the points uniformly at random. Their indices are a **mini-batch** $B$, or batch for short. Step against their mean gradient:
 
 $$g = \frac{1}{b} \sum_{i \in B} \nabla c_i(w), \qquad w \leftarrow w - \eta \, g .$$
 
@@ -54,7 +54,7 @@ This is **stochastic gradient descent**, or SGD. "Stochastic" just means random.
 
 Is $g$ a fair stand-in? Hold $w$ fixed, and let $I$ be one random index. It takes each value with probability $1/n$, so
 
-$$\mathbb E[\nabla c_I(w)] = \sum_{i=1}^{n} \frac{1}{n} \nabla c_i(w) = \nabla c(w) .$$
+$$E[\nabla c_I(w)] = \sum_{i=1}^{n} \frac{1}{n} \nabla c_i(w) = \nabla c(w) .$$
 
 Each of the $b$ terms of $g$ has this expectation, and therefore so does their mean. **The batch gradient is an unbiased estimate of the full gradient.**
 
@@ -132,7 +132,7 @@ There are two ways to draw a batch. **With replacement**, each draw is made from
 
 ### Exercise: simulate batches
 
-Think of `values` as the one-point gradients along one weight. Draw `repeats` independent batches from them, and return the mean of each. Every batch starts again from all the values. `rng.choice` has a `replace` option.
+Think of `values` as the one-point gradients along one weight. Draw `repeats` independent batches from them, and return the mean of each. Every batch starts again from all the values, which you should leave unchanged. `rng.choice` has a `replace` option.
 """
 
 
@@ -161,7 +161,7 @@ Let $V$ be the variance of a one-point gradient along one weight. The $n$ values
 
 $$\operatorname{Var}[g] = \frac{V}{b} .$$
 
-Without replacement they are not independent: once a high value has been drawn, those that remain are a little lower. By symmetry, every two draws have the same covariance $C$. The variance of a sum of $b$ draws has $b$ variance terms and $b(b - 1)$ covariance terms, so it is $bV + b(b - 1)C$.
+Without replacement they are not independent: once a high value has been drawn, those that remain are a little lower. By symmetry, every two draws have the same covariance $C$. Expanding the square, as chapter 2 did for two variables, shows that the variance of a sum of $b$ draws has one $V$ for each draw and one $C$ for each of the $b(b - 1)$ ordered pairs, so it is $bV + b(b - 1)C$.
 
 Now a trick. If we draw all $n$ points, the sum is always the same, so its variance is zero. That gives $nV + n(n - 1)C = 0$, or $C = -V / (n - 1)$. Put this in, and divide by $b^2$ to turn the sum into a mean:
 
@@ -330,7 +330,7 @@ We can work out how far $w$ wanders. In the mean model, let $e = w - \bar y$ be 
 
 $$e \leftarrow (1 - \eta) \, e + \eta \, z .$$
 
-For a fresh batch drawn with replacement, $z$ is independent of $e$, with mean 0 and variance $V/b$. So variances add, and one update takes the variance $S$ of the error to $(1 - \eta)^2 S + \eta^2 V / b$. The first term pulls $w$ in, and the second kicks it out. They balance when the new $S$ equals the old. Since $1 - (1 - \eta)^2 = \eta (2 - \eta)$, that happens at
+For a fresh batch drawn with replacement, $z$ is independent of $e$, with mean 0 and variance $V/b$. So variances add, and one update takes the variance $S$ of the error to $(1 - \eta)^2 S + \eta^2 V / b$. We take $0 < \eta < 2$, so that the mean of the error dies away. The first term then pulls $w$ in, and the second kicks it out. They balance when the new $S$ equals the old. Since $1 - (1 - \eta)^2 = \eta (2 - \eta)$, that happens at
 
 $$S = \frac{\eta}{2 - \eta} \cdot \frac{V}{b} .$$
 
@@ -372,7 +372,7 @@ print(f"sample mean:     {stream.mean():.6f}")
 
 # %% [markdown]
 r"""
-Here SGD *is* the sample mean, so its error falls like $1/\sqrt{t}$, just as in chapter 3.
+Here SGD *is* the sample mean, so with independent draws its error falls like $1/\sqrt{t}$, just as in chapter 3.
 """
 
 # %% question="where_sgd_settles"
@@ -436,7 +436,7 @@ This does two jobs. First, it sets the scale. If all the gradients are 100 times
 r"""
 ### Exercise: scalar AdaGrad
 
-Make one update, with $\eta_0 = \epsilon = 1$. Return the new weights and the new total, which the caller will pass back in next time.
+Make one update, with $\eta_0 = \epsilon = 1$. Return the new weights and the new total, which the caller will pass back in next time. Leave `w` unchanged.
 """
 
 
@@ -503,7 +503,7 @@ AdaGrad's memory is also its weakness. $G$ never falls, so a step size never ris
 
 $$G_j \leftarrow \beta \, G_j + (1 - \beta) \, g_j^2, \qquad w_j \leftarrow w_j - \frac{\eta_0}{\sqrt{\epsilon + G_j}} \, g_j .$$
 
-A gradient from $k$ updates ago has been multiplied by $\beta^k$, so the memory lasts for roughly $1 / (1 - \beta)$ updates. The usual $\beta = 0.9$ makes that ten. $\sqrt{G_j}$ is then the root mean square (RMS) of the recent gradients, which gives the method its name. Its $\epsilon$ is tiny.
+A squared gradient from $k$ updates ago has been multiplied by $\beta^k$, so the memory lasts for roughly $1 / (1 - \beta)$ updates. The usual $\beta = 0.9$ makes that ten. $\sqrt{G_j}$ is then roughly the root mean square (RMS) of the recent gradients, which gives the method its name. Its $\epsilon$ is tiny.
 
 ### Exercise: RMSProp
 
@@ -671,7 +671,7 @@ Your `adagrad_step` has a useful shape: it takes `(w, g, G)` and returns the new
 3. Carry `G` on from one update to the next, for the whole run.
 4. Return `w0`, followed by the weights at the end of each epoch.
 
-Write the loops yourself. As before, the check notes which batches you use.
+Write the loops yourself, and leave `w0` unchanged. As before, the check notes which batches you use.
 """
 
 
@@ -720,7 +720,7 @@ show("Full-batch descent stalls near 0.4. AdaGrad and RMSProp fall below 0.05 wi
 
 # %% [markdown]
 r"""
-**RMSProp has a good model after 4 passes through the table, where plain gradient descent needs 758.** AdaGrad, on its default settings, gets there in 5. The curves are jagged, because one batch with a few heavy users can throw the weights off. So other shuffles give other counts, typically 2 to 4 for RMSProp. (If your `epoch_batches` uses the generator differently, your figure will differ too.)
+**RMSProp has a good model after 4 passes through the table, where plain gradient descent needs 758.** AdaGrad, on its default settings, gets there in 5. The curves are jagged, because one batch with a few heavy users can throw the weights off. We count the first pass that ends below the line, and a later one may end above it. Other shuffles give other counts, typically 2 to 4 for RMSProp. (If your `epoch_batches` uses the generator differently, your figure will differ too.)
 
 That contest mixed two advantages: cheap updates, and a step size for each weight. To separate them, we standardise the inputs, which rounds out the valley, and give both methods a plain constant step.
 """

@@ -1,7 +1,8 @@
-"""Chapter 4's exercises on Newton's method and gradient descent."""
+"""Chapter 4's exercises on gradient descent."""
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -14,35 +15,9 @@ from lib267.course.ch04_optimization.objectives import (
     bowl,
     described,
     rippled,
-    symmetric,
+    variants,
 )
 from lib267.exercises import Cases, Code, Mistake, Rng
-
-
-def newton_path(slope: Function, curvature: Function, w0: float, steps: int) -> Array:
-    path = [w0]
-    for _ in range(steps):
-        w = path[-1]
-        path.append(w - slope(w) / curvature(w))
-    return np.array(path)
-
-
-def newton_cases(rng: Rng) -> Cases:
-    slope = described("c′(w) = w³ - 3w", lambda w: w**3 - 3 * w)
-    curvature = described("c″(w) = 3w² - 3", lambda w: 3 * w**2 - 3)
-    yield slope, curvature, 3.0, 2
-    for low, high, steps in ((0.4, 0.7, 3), (-5, -3, 4), (2, 4, 0), (2, 4, 1), (3, 6, 9)):
-        yield slope, curvature, round(rng.uniform(low, high), 2), steps
-
-
-def newton_direction(H: Array, g: Array) -> Array:
-    return np.linalg.solve(H, -g)
-
-
-def curvature_cases(rng: Rng) -> Cases:
-    yield np.array([[2.0, 1.0], [1.0, 3.0]]), np.array([3.0, -4.0])
-    for d in (1, 2, 3, 5):
-        yield symmetric(rng, rng.uniform(1, 6, d)).round(2), numbers(rng, d, mean=4, sd=1)
 
 
 def gradient_descent(grad: Function, w0: Array, eta: float, steps: int) -> Array:
@@ -57,6 +32,23 @@ def descent_cases(rng: Rng) -> Cases:
     yield SQUARE_GRADIENT, numbers(rng, 2), 1.1, 5
     for d, steps in ((1, 1), (2, 0), (3, 4), (5, 7), (4, 30)):
         yield rippled(rng, d)[1], numbers(rng, d), round(rng.uniform(0.03, 0.1), 2), steps
+
+
+def _faulty_descent(grad: Function, w0: Array, eta: float, steps: int, fault: str) -> Array | None:
+    if fault == "returns_in_loop":
+        return w0 - eta * grad(w0) if steps else None
+    w = w0
+    for _ in range(steps):
+        g = grad(w)
+        w = {
+            "steps_from_start": w0 - eta * g,
+            "move_for_weights": -eta * g,
+            "scales_w_too": eta * (w - g),
+            "gradient_missing": w - eta,
+            "shrinks_weights": w - eta * w,
+            "divides_by_eta": w - g / eta,
+        }[fault]
+    return w
 
 
 def difference_cases(rng: Rng) -> Cases:
@@ -76,11 +68,30 @@ def _never_restored(c: Function, w: Array, h: float) -> Array:
     return np.array([c(low + nudge) - c(low) for low, nudge in pairs]) / (2 * h)
 
 
+def _faulty_differences(c: Function, w: Array, h: float, fault: str) -> Array:
+    d = len(w)
+    nudges = {
+        "nudge_never_reset": h * np.tri(d),
+        "all_in_each_entry": np.full((d, d), h),
+        "nudges_by_one": np.eye(d),
+        "half_nudges": h / 2 * np.eye(d),
+    }.get(fault, h * np.eye(d))
+    up, down = (np.array([c(w + sign * nudge) for nudge in nudges]) for sign in (1, -1))
+    slopes = (up - down) / (2 * h)
+    return {
+        "nudged_back_only": (up - c(w)) / (2 * h),
+        "divides_one_value": up - down / (2 * h),
+        "adds_the_values": (up + down) / (2 * h),
+        "not_divided": up - down,
+        "first_entry_only": slopes * np.eye(d)[0],
+    }.get(fault, slopes)
+
+
 def _until(
     grad: Function, w0: Array, eta: float, tol: float, max_steps: int, size: Callable[..., float]
 ) -> tuple[Array, int]:
     w, steps = w0, 0
-    while steps < max_steps and size(g := grad(w)) >= tol:
+    while steps < max_steps and not size(g := grad(w)) < tol:  # a size of NaN never stops it
         w, steps = w - eta * g, steps + 1
     return w, steps
 
@@ -113,112 +124,22 @@ def stopping_cases(rng: Rng) -> Cases:
         yield bowl(rng, d)[1], numbers(rng, d, mean=3), 0.1, 0.01, max_steps
 
 
-def wave_gradient(w: Array, t: Array, y: Array) -> Array:
-    cos, sin = np.cos(w[2] * t), np.sin(w[2] * t)
-    misses = w[0] * cos + w[1] * sin - y
-    partials = np.array([cos, sin, t * (w[1] * cos - w[0] * sin)])
-    return 2 * partials @ misses / len(t)
-
-
-def wave_cases(rng: Rng) -> Cases:
-    yield np.array([1.0, 2.0, 0.5]), np.array([1.0, 2.0]), np.array([1.0, -1.0])
-    for n in (4, 7, 30):
-        yield numbers(rng, 3, mean=2, sd=0.5), numbers(rng, n), numbers(rng, n)
-    # At such late times the wave is too sensitive to ω for a central difference.
-    yield numbers(rng, 3, mean=2, sd=0.5), numbers(rng, 8, sd=1e5).round(), numbers(rng, 8)
-
-
-def _wrong_frequency_entry(w: Array, t: Array, y: Array, fault: str) -> Array:
-    cos, sin = np.cos(w[2] * t), np.sin(w[2] * t)
-    inner = {"no t": 1, "frequency": w[2]}.get(fault, t)
-    slope = inner * (w[1] * cos + (1 if fault == "sign" else -1) * w[0] * sin)
-    last = 2 * np.mean((w[0] * cos + w[1] * sin - y) * slope)
-    return np.append(wave_gradient(w, t, y)[:2], last)
+def _faulty_stop(
+    grad: Function, w0: Array, eta: float, tol: float, max_steps: int, fault: str
+) -> tuple[Array, int]:
+    w = w0
+    for step in range(max_steps):
+        g = grad(w)
+        tested: Any = {"length_of_w": w, "length_of_move": eta * g}.get(fault, g)
+        length = np.linalg.norm(tested)
+        if length > tol if fault == "test_reversed" else length < tol:
+            late = fault == "steps_before_testing"
+            return w - late * eta * g, step + (late or fault == "counts_the_test")
+        w = w - eta * g
+    return w, max_steps
 
 
 EXERCISES = [
-    Code(
-        "newton_path",
-        newton_path,
-        newton_cases,
-        topics="4.4",
-        hints=[
-            "Keep a list that starts as `[w0]`, and append one number for each step.",
-            "If the latest entry is `w`, the next is `w - slope(w) / curvature(w)`.",
-        ],
-        mistakes=[
-            Mistake(
-                "start_missing",
-                lambda slope, curvature, w0, steps: newton_path(slope, curvature, w0, steps)[1:],
-                "Your path leaves out the starting point.",
-            ),
-            Mistake(
-                "last_iterate_only",
-                lambda slope, curvature, w0, steps: newton_path(slope, curvature, w0, steps)[-1],
-                "You return only the last iterate. Here we want the whole path.",
-            ),
-            Mistake(
-                "adds_the_ratio",
-                lambda slope, curvature, *rest: newton_path(lambda w: -slope(w), curvature, *rest),
-                "You move away from the parabola's stationary point. Check the sign of the step.",
-            ),
-            Mistake(
-                "ratio_upside_down",
-                lambda slope, curvature, w0, steps: newton_path(curvature, slope, w0, steps),
-                "Your ratio is upside down. The step should vanish where the slope does.",
-            ),
-            Mistake(
-                "stale_curvature",
-                lambda slope, curvature, w0, steps: newton_path(
-                    slope, lambda w: curvature(w0), w0, steps
-                ),
-                "You keep the curvature of the starting point. Each step fits a new parabola.",
-            ),
-            Mistake(
-                "one_step_short",
-                lambda slope, curvature, w0, steps: newton_path(slope, curvature, w0, steps - 1),
-                "You take one step too few. The starting point does not count as a step.",
-            ),
-        ],
-    ),
-    Code(
-        "newton_direction",
-        newton_direction,
-        curvature_cases,
-        topics="4.11",
-        hints=[
-            "Hs = -g is a square system of linear equations in s.",
-            "`np.linalg.solve(A, b)` returns the s for which `A @ s` equals `b`.",
-        ],
-        mistakes=[
-            Mistake(
-                "points_uphill",
-                lambda H, g: np.linalg.solve(H, g),
-                "You solve Hs = g. We add s to w, so it has to cancel the gradient.",
-            ),
-            Mistake(
-                "divides_by_matrix",
-                lambda H, g: -g / H,
-                "`/` divides entry by entry, which does not undo a matrix product.",
-            ),
-            Mistake(
-                "diagonal_only",
-                lambda H, g: -g / np.diag(H),
-                "You treat each weight alone. The entries off the diagonal say how moving one "
-                "weight changes the slope along another.",
-            ),
-            Mistake(
-                "multiplies_by_hessian",
-                lambda H, g: -H @ g,
-                "You multiply by H. As in one dimension, more curvature should mean a shorter step.",
-            ),
-            Mistake(
-                "entrywise_inverse",
-                lambda H, g: -(1 / H) @ g,
-                "`1 / H` and `H ** -1` invert each entry separately. That is not the matrix inverse.",
-            ),
-        ],
-    ),
     Code(
         "gradient_descent",
         gradient_descent,
@@ -269,6 +190,18 @@ EXERCISES = [
                 ),
                 "You return every iterate. Here we want only the last.",
             ),
+            *variants(
+                _faulty_descent,
+                returns_in_loop="You stop after the first step. Your `return` is inside the loop.",
+                steps_from_start="You subtract every step from `w0`. Each should start where the "
+                "last one ended.",
+                move_for_weights="You replace the weights by the move -ηg. The move should be added to them.",
+                scales_w_too="You multiply the weights by η too. It scales only the gradient.",
+                gradient_missing="You subtract η itself. The move is η times the gradient.",
+                shrinks_weights="You subtract η times the weights. The gradient there is `grad(w)`.",
+                divides_by_eta="You divide the gradient by η. A smaller step size should mean a "
+                "shorter step.",
+            ),
         ],
     ),
     Code(
@@ -313,6 +246,22 @@ EXERCISES = [
                 _never_restored,
                 "A weight stays nudged when you go on to the next. Each entry should start from `w`.",
             ),
+            *variants(
+                _faulty_differences,
+                nudge_never_reset="Entry j nudges all the weights up to j. Start from a fresh "
+                "vector of zeros, or a fresh copy of `w`, for each.",
+                all_in_each_entry="Your entries are all alike, because you nudge every weight at "
+                "once. Entry j moves only weight j.",
+                nudged_back_only="Your second point is `w` itself: adding h and then taking h away "
+                "only brings you back. It should be h below.",
+                nudges_by_one="You nudge each weight by 1. The nudge is h times e_j.",
+                half_nudges="You nudge by h / 2 each way, but divide by 2h.",
+                divides_one_value="You divide only the second value by 2h. The difference needs brackets.",
+                adds_the_values="You add the two values. A slope comes from their difference.",
+                not_divided="That is the rise alone. A slope divides it by the distance between "
+                "the two points.",
+                first_entry_only="Only your first entry is filled in. Is `return` inside the loop?",
+            ),
         ],
     ),
     Code(
@@ -329,7 +278,8 @@ EXERCISES = [
             Mistake(
                 "entries_cancel",
                 partial(_until, size=lambda g: abs(g.sum())),
-                "Positive and negative entries still cancel before you take the absolute value.",
+                "Positive and negative entries still cancel in your sum. Make each one positive, "
+                "by squaring it, before you add.",
             ),
             Mistake(
                 "squared_length",
@@ -353,49 +303,60 @@ EXERCISES = [
                 ),
                 "You stop when the length equals `tol`. It has to be less.",
             ),
-        ],
-    ),
-    Code(
-        "wave_gradient",
-        wave_gradient,
-        wave_cases,
-        topics="4.5",
-        forbid="finite_difference_gradient",
-        hints=[
-            "Each entry is the mean of 2 × miss × (the derivative of f with respect to that weight).",
-            "∂f/∂a is cos(ωt). For ω, the chain rule turns cos(ωt) into -t sin(ωt).",
-            "The last entry is `2 * np.mean(misses * t * (b * cos - a * sin))`.",
-        ],
-        mistakes=[
             Mistake(
-                "no_inner_derivative",
-                partial(_wrong_frequency_entry, fault="no t"),
-                "Your entry for ω lacks the inner derivative: the angle is ωt, not ω.",
+                "counts_entries",
+                partial(_until, size=len),
+                "You never stop early. `len(g)` counts the entries; the length of a vector is ‖g‖.",
             ),
             Mistake(
-                "differentiates_by_time",
-                partial(_wrong_frequency_entry, fault="frequency"),
-                "Your last entry differentiates with respect to t. The times are data; ω is the weight.",
+                "squares_the_sum",
+                partial(_until, size=lambda g: g.sum() ** 2),
+                "You square after adding, when the entries have cancelled already. The root is missing too.",
             ),
             Mistake(
-                "cosine_sign",
-                partial(_wrong_frequency_entry, fault="sign"),
-                "In the entry for ω, look again at the sign of the derivative of the cosine.",
+                "root_of_the_sum",
+                partial(_until, size=lambda g: np.sqrt(g.sum())),
+                "You take the root of the plain sum. Square the entries first.",
             ),
             Mistake(
-                "two_missing",
-                lambda w, t, y: wave_gradient(w, t, y) / 2,
-                "Differentiating a square brings down a 2, and this objective has no ½ to cancel it.",
+                "root_of_sizes",
+                partial(_until, size=lambda g: np.sqrt(np.abs(g).sum())),
+                "Under your root are the absolute values of the entries. It should be their squares.",
             ),
             Mistake(
-                "not_averaged",
-                lambda w, t, y: wave_gradient(w, t, y) * len(t),
-                "That is the gradient of the sum of the squared misses, but c is their mean.",
+                "smallest_entry",
+                partial(_until, size=lambda g: np.abs(g).min()),
+                "You stop when any one entry is small. The length of g depends on all of them.",
             ),
             Mistake(
-                "flipped_miss",
-                lambda w, t, y: -wave_gradient(w, t, y),
-                "Your vector points downhill. A miss here is the prediction minus the target.",
+                "signed_entries",
+                partial(_until, size=np.max),
+                "You compare the entries with their signs, so a steep negative slope counts as flat.",
+            ),
+            Mistake(
+                "mean_entry",
+                partial(_until, size=np.mean),
+                "In a mean, as in a sum, the entries cancel, and a negative slope counts as flat.",
+            ),
+            Mistake(
+                "mean_size",
+                partial(_until, size=lambda g: np.abs(g).mean()),
+                "You average the sizes of the entries. The length is the root of the sum of their squares.",
+            ),
+            Mistake(
+                "mean_square",
+                partial(_until, size=lambda g: np.sqrt(np.mean(g**2))),
+                "You average the squares. The length adds them up.",
+            ),
+            *variants(
+                _faulty_stop,
+                length_of_w="You test the length of the weights. It is the gradient that vanishes "
+                "at a minimum.",
+                length_of_move="You test the length of the move ηg. We want the length of g itself.",
+                test_reversed="You stop when the gradient is longer than `tol`. Turn the comparison round.",
+                counts_the_test="Your count is one too high. The pass that stops the loop takes no step.",
+                steps_before_testing="You take one more step after the gradient has passed the "
+                "test. Test first, then step.",
             ),
         ],
     ),

@@ -1,15 +1,15 @@
-"""Chapter 4's exercises on the shape of an objective: its minima, curvature and convexity."""
+"""Chapter 4's exercises on finding and classifying the minima of an objective."""
 
 import itertools
 import math
-from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import numbers
-from lib267.course.ch04_optimization.objectives import Function, described, symmetric
+from lib267.course.ch04_optimization.objectives import (
+    symmetric,
+    variants,
+)
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
@@ -25,6 +25,7 @@ def quadratic_on_interval(a: float, b: float, low: float, high: float) -> tuple[
 
 def interval_cases(rng: Rng) -> Cases:
     yield 1.0, -6.0, 0.0, 5.0
+    yield 2.0, -4.0, -5.0, 6.0  # so wide that a miscalculated stationary point is inside too
     yield 0.0, 1.0, 0.0, 1.0
     yield 0.0, -2.0, -1.0, 3.0
     for sign, offset in itertools.product((1, -1), (-3.5, -0.7, 0.4, 3.0)):
@@ -33,21 +34,19 @@ def interval_cases(rng: Rng) -> Cases:
         yield a, round(-2 * a * (centre + offset), 1), round(centre - 2, 1), round(centre + 2, 1)
 
 
-def taylor_polynomial(derivatives: Array, a: float, w: Array) -> Array:
-    total = np.zeros(len(w))
-    for j, derivative in enumerate(derivatives):
-        total = total + derivative * (w - a) ** j / math.factorial(j)
-    return total
-
-
-def taylor_cases(rng: Rng) -> Cases:
-    yield np.array([1.0, 2.0, 4.0, 6.0]), 1.0, np.array([1.0, 2.0, 3.0])
-    for order, m in ((0, 5), (1, 4), (2, 6), (4, 7), (9, 12)):
-        yield numbers(rng, order + 1), round(rng.uniform(-2, 2), 1), np.sort(numbers(rng, m))
-
-
-def _factorials(derivatives: Array) -> Array:
-    return np.array([math.factorial(j) for j in range(len(derivatives))])
+def _faulty_candidates(
+    a: float, b: float, low: float, high: float, fault: str
+) -> tuple[float, float]:
+    if a == 0 and fault == "line_always_rises":
+        return low, b * low
+    slips = {"times_a": -b / 2 * a, "vertex_sign": b / (2 * a), "two_missing": -b / a} if a else {}
+    vertex = slips.get(fault, -b / (2 * a) if a else math.inf)
+    w = np.array([low, high, vertex] if low <= vertex <= high else [low, high])
+    values = {"squares_a": (a * w) ** 2, "doubles_w": a * w * 2}.get(fault, a * w**2) + b * w
+    best = np.argmax(values) if fault == "highest" else np.argmin(values)
+    if fault == "trusts_the_vertex" and len(w) == 3:
+        best = np.intp(2)
+    return int(best) if fault == "position" else w[best], values[best]
 
 
 def _verdict(values: Array, tiny: float = 1e-9) -> str:
@@ -73,6 +72,27 @@ def hessian_cases(rng: Rng) -> Cases:
         yield (symmetric(rng, signs * rng.uniform(1, 4, len(signs))),)
 
 
+NEEDS = {
+    "minimum": "needs all of them to be positive",
+    "maximum": "needs all of them to be negative",
+    "saddle": "needs one positive and one negative",
+    "undecided": "needs a zero, and no two of opposite signs",
+}
+
+
+def verify_verdict(got: str, H: Array) -> str | None:
+    if got == classify_stationary(H):
+        return None
+    if got not in NEEDS:
+        return f"Return one of these words, spelt exactly so: {', '.join(NEEDS)}."
+    values = np.linalg.eigvalsh(H)
+    up, down = np.sum(values > 1e-9), np.sum(values < -1e-9)
+    return (
+        f"Of the eigenvalues of one H, {up} are positive, {down} negative and "
+        f'{len(H) - up - down} zero. You say "{got}", but that {NEEDS[got]}.'
+    )
+
+
 def _zero_decides_first(H: Array) -> str:
     return "undecided" if abs(np.linalg.eigvalsh(H)).min() < 1e-9 else classify_stationary(H)
 
@@ -82,53 +102,23 @@ def _zero_takes_a_side(H: Array) -> str:
     return "minimum" if values[0] > -1e-9 else "maximum" if values[-1] < 1e-9 else "saddle"
 
 
-def _gaps(c: Function, points: Array) -> Array:
-    return np.array([[c((a + b) / 2) - (c(a) + c(b)) / 2 for a in points] for b in points])
-
-
-def worst_chord(c: Function, points: Array) -> float:
-    return _gaps(c, points).max()
-
-
-def chord_cases(rng: Rng) -> Cases:
-    yield described("c(w) = w⁴ - 2w²", lambda w: w**4 - 2 * w**2), np.array([-2.0, -1.0, 0.5, 1.0])
-    yield described("c(w) = w²", lambda w: w**2), np.array([0.0, 1.0, 3.0])
-    yield described("c(w) = -w²", lambda w: -(w**2)), np.sort(numbers(rng, 4))
-    yield described("c(w) = |w|", np.abs), np.sort(numbers(rng, 5))
-    yield described("c(w) = w³", lambda w: w**3), np.array([-3.0, -1.0, 4.0])
-    for m in (6, 9):
-        yield described("c(w) = sin 2w", lambda w: np.sin(2 * w)), np.sort(numbers(rng, m))
-
-
-def _over_gaps(c: Function, points: Array, pick: Callable[[Array], float]) -> float:
-    return pick(_gaps(c, points))
-
-
-def twin_weights(w: Array, k: float) -> Array:
-    return w + np.array([k, -1])
-
-
-def twin_cases(rng: Rng) -> Cases:
-    yield np.array([3.0, 1.0]), 10.0
-    for w in ([2.0, 0.0], [0.0, 3.0], [4.0, 2.0]):
-        yield np.array(w), 2.0
-    for k in (0.1, -3.0, round(rng.uniform(2, 9), 1)):
-        yield rng.uniform([1, -4], [4, -1]).round(1), k
-
-
-def verify_twin(v: Array, w: Array, k: float) -> str | None:
-    if np.array_equal(v, w):
-        return "same_weights"
-    slope, wanted = v @ [1, k], w @ [1, k]
-    if abs(slope - wanted) < 1e-6:
-        return None
-    if np.isclose(v.sum(), w.sum()):
-        return "ignores_k"
-    if np.isclose(v @ [k, 1], w @ [k, 1]):
-        return "k_on_wrong_weight"
-    if np.isclose(v @ [1, -k], w @ [1, -k]):
-        return "changes_add_up"
-    return f"Your weights predict {slope:.4g}x, but `w` predicts {wanted:.4g}x."
+def _faulty_verdict(H: Array, fault: str) -> str:
+    values = np.linalg.eigvalsh(H)
+    signs = np.sign(values) * (abs(values) > 1e-9)
+    if fault == "determinant":
+        return {1: _verdict(H[0, :1]), -1: "saddle", 0: "undecided"}[signs.prod()]
+    return _verdict(
+        {
+            "zero_is_negative": np.where(signs > 0, 1, -1),
+            "zero_is_positive": np.where(signs < 0, -1, 1),
+            "zeros_ignored": signs[signs != 0] if signs.any() else signs,
+            "any_positive": values[-1:],
+            "first_eigenvalue": values[:1],
+            "adds_eigenvalues": values.sum(keepdims=True),
+            "signs_lost": abs(values),
+            "reads_the_entries": H.ravel(),
+        }[fault]
+    )
 
 
 EXERCISES = [
@@ -186,51 +176,21 @@ EXERCISES = [
                 "the highest point.",
                 "M4.1",
             ),
-        ],
-    ),
-    Code(
-        "taylor_polynomial",
-        taylor_polynomial,
-        taylor_cases,
-        topics="4.4",
-        hints=[
-            "Add up one term for each entry of `derivatives`. Entry 0 is c(a) itself.",
-            "Term j is `derivatives[j] * (w - a) ** j / math.factorial(j)`.",
-        ],
-        mistakes=[
-            Mistake(
-                "no_factorial",
-                lambda d, a, w: taylor_polynomial(d * _factorials(d), a, w),
-                "Differentiating (w - a)ʲ j times brings down a factor j!, and nothing in your "
-                "terms cancels it.",
-            ),
-            Mistake(
-                "divides_by_j",
-                lambda d, a, w: taylor_polynomial(
-                    d * _factorials(d) / np.maximum(np.arange(len(d)), 1), a, w
-                ),
-                "You divide term j by j. That equals j! only up to j = 2.",
-            ),
-            Mistake(
-                "powers_of_w",
-                lambda d, a, w: taylor_polynomial(d, 0, w),
-                "You take powers of w, as if the derivatives had been measured at 0. They were "
-                "measured at `a`.",
-            ),
-            Mistake(
-                "distance_reversed",
-                lambda d, a, w: taylor_polynomial(d, -a, -w),
-                "You take powers of a - w, so every odd term has the wrong sign.",
-            ),
-            Mistake(
-                "last_term_missing",
-                lambda d, a, w: taylor_polynomial(d[:-1], a, w),
-                "Your last term is missing. Order k has k + 1 terms, one for each entry.",
-            ),
-            Mistake(
-                "constant_missing",
-                lambda d, a, w: taylor_polynomial(d, a, w) - d[0],
-                "The term j = 0 is missing. At w = a the polynomial should equal c(a).",
+            *variants(
+                _faulty_candidates,
+                trusts_the_vertex="You return the stationary point whenever it is in bounds. When "
+                "a < 0 it is a maximum, so compare its value with those at the ends.",
+                times_a="Your stationary point is multiplied by a. Python reads `-b / 2 * a` as "
+                "`(-b / 2) * a`.",
+                vertex_sign="Your stationary point has the wrong sign. Solve c′(w) = 0 again.",
+                two_missing="Your stationary point is twice too far from 0. Differentiating aw² "
+                "brings down a 2.",
+                line_always_rises="When a = 0 you always return `low`. The line falls if b is negative.",
+                highest="You keep the highest candidate. We are minimising.",
+                position="Your first result is a position in your list of candidates. We want the "
+                "w that is there.",
+                squares_a="Your values square a as well as w. The first term is `a * w**2`.",
+                doubles_w="Your values double w where they should square it. A power is `**`.",
             ),
         ],
     ),
@@ -238,6 +198,7 @@ EXERCISES = [
         "classify_stationary",
         classify_stationary,
         hessian_cases,
+        verify=verify_verdict,
         equivalent={
             f"abs(value) > 1e-09 -> abs(value) {test}": "no case sits at the edge of the tolerance"
             for test in (">= 1e-09", "> 2e-09")
@@ -285,80 +246,29 @@ EXERCISES = [
                 lambda H: classify_stationary(H).replace("undecided", "saddle"),
                 "You call everything else a saddle, but a saddle needs eigenvalues of both signs.",
             ),
-        ],
-    ),
-    Code(
-        "worst_chord",
-        worst_chord,
-        chord_cases,
-        topics="4.9",
-        hints=[
-            "Use two nested loops over `points`, and keep the largest gap so far.",
-            "The curve's height is `c((a + b) / 2)`. The chord's is `(c(a) + c(b)) / 2`.",
-        ],
-        mistakes=[
             Mistake(
-                "chord_minus_curve",
-                partial(_over_gaps, pick=lambda gaps: (-gaps).max()),
-                "You measure how far the chord is above the curve. Convexity allows that; it is "
-                "the opposite that breaks it.",
+                "no_saddles",
+                lambda H: classify_stationary(H).replace("saddle", "undecided"),
+                "You never find a saddle. Eigenvalues of both signs do decide the matter.",
             ),
-            Mistake(
-                "absolute_gap",
-                partial(_over_gaps, pick=lambda gaps: np.abs(gaps).max()),
-                "You drop the sign of the gap, so even w² fails your test. Only one side of the "
-                "chord counts.",
-            ),
-            Mistake(
-                "neighbours_only",
-                partial(_over_gaps, pick=lambda gaps: max(0, gaps.diagonal(1).max())),
-                "You only join neighbouring points. The worst chord may be a long one.",
-            ),
-            Mistake(
-                "distinct_pairs_only",
-                partial(_over_gaps, pick=lambda gaps: gaps[np.triu_indices(len(gaps), 1)].max()),
-                "Your result can be negative. The pairs with a = b count too, and their gap is 0.",
-            ),
-            Mistake(
-                "smallest_gap",
-                partial(_over_gaps, pick=np.min),
-                "You keep the smallest gap, but the evidence against convexity is the largest.",
-            ),
-        ],
-    ),
-    Code(
-        "twin_weights",
-        twin_weights,
-        twin_cases,
-        verify=verify_twin,
-        equivalent={"w + np.array([k, -1]) -> w - np.array([k, -1])": "that is another twin"},
-        topics="4.9",
-        hints=[
-            "The prediction is (w₁ + k w₂) x, so only that one combination must stay the same.",
-            "Lower w₂ by 1. How much must w₁ rise to make up for it?",
-        ],
-        mistakes=[
-            Mistake(
-                "same_weights",
-                lambda w, k: w.copy(),
-                "In at least one case you return the weights that you were given. We want a "
-                "different pair every time, even when one weight is 0.",
-            ),
-            Mistake(
-                "ignores_k",
-                lambda w, k: w + np.array([1, -1]),
-                "You keep the sum of the weights. That would do for identical features, but the "
-                "second is k times the first.",
-            ),
-            Mistake(
-                "k_on_wrong_weight",
-                lambda w, k: w + np.array([1, -k]),
-                "You keep k w₁ + w₂ fixed, but it is the second feature that carries the k.",
-            ),
-            Mistake(
-                "changes_add_up",
-                lambda w, k: w + np.array([k, 1]),
-                "Your two changes push the prediction the same way. They should cancel.",
+            *variants(
+                _faulty_verdict,
+                zero_is_negative="You count a zero eigenvalue as negative. To be negative it must "
+                "be below -1e-9, with the minus sign.",
+                zero_is_positive="You count a zero eigenvalue as positive. To be positive it must "
+                "be above +1e-9.",
+                zeros_ignored="You leave the zero eigenvalues out, and go by the rest. A minimum "
+                "or a maximum needs a strict sign in every direction.",
+                any_positive="One positive eigenvalue is enough for you to say minimum. All of "
+                "them must be positive.",
+                first_eigenvalue="You go by the smallest eigenvalue alone. The signs of all of them matter.",
+                adds_eigenvalues="You go by the sum of the eigenvalues, in which a large one hides "
+                "the sign of a small one.",
+                determinant="You go by the determinant. That is the product of the eigenvalues, "
+                "and beyond two weights it does not reveal their signs.",
+                signs_lost="You take absolute values before you look at the signs, so none is ever negative.",
+                reads_the_entries="You look at the signs of the entries of H. It is its "
+                "eigenvalues that count.",
             ),
         ],
     ),

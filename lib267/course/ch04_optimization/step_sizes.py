@@ -1,14 +1,14 @@
-"""Chapter 4's exercises on choosing the step size, and its lab."""
+"""Chapter 4's exercises on choosing the step size."""
 
-from functools import partial
+from typing import Any
 
 import numpy as np
 
 from lib267 import optimize
 from lib267.arguments import Array
 from lib267.course.cases import numbers
-from lib267.course.ch04_optimization.descent import curvature_cases
-from lib267.course.ch04_optimization.objectives import SQUARE, Function, bowl, described, rippled
+from lib267.course.ch04_optimization.newton import curvature_cases
+from lib267.course.ch04_optimization.objectives import SQUARE, Function, bowl, described, variants
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
@@ -27,6 +27,10 @@ def backtracking_cases(rng: Rng) -> Cases:
     for eta_max, kappa, tries in ((2.0, 0.0, 9), (0.9, 0.0, 9), (0.9, 0.3, 9), (6.0, 0.1, 4)):
         yield SQUARE, w, g, eta_max, 0.5, kappa, tries
     yield SQUARE, w, g, 6.0, 0.5, 0.1, 3  # one try too few
+    yield SQUARE, w, g, 0.25, 0.5, 0.1, 5
+    yield SQUARE, w / 8, g / 8, 0.9, 0.5, 0.3, 9
+    # With a second valley, a step that is longer still can pass.
+    yield described("c(w) = -cos w", lambda w: -np.cos(w).sum()), w, np.sin(w), 4.0, 0.5, 0.0, 9
     yield SQUARE, 0 * w, 0 * g, 1.0, 0.5, 0.1, 5
     yield SQUARE, np.array([3.0, -4.0]), np.array([6.0, -8.0]), 1.5, 0.9, 0.5, 30
     for d, tau, kappa in ((2, 0.5, 0.0), (3, 0.8, 0.4), (4, 0.9, 0.6), (5, 0.7, 0.2)):
@@ -35,15 +39,50 @@ def backtracking_cases(rng: Rng) -> Cases:
 
 
 def _faulty_search(
-    c: Function, w: Array, g: Array, eta: float, tau: float, kappa: float, tries: int, fault: str
-) -> float:
-    for _ in range(tries):
-        fall = c(w) - c(w + eta * g if fault == "uphill" else w - eta * g)
-        wanted = kappa * eta * (np.linalg.norm(g) if fault == "length" else g @ g)
-        if fall >= wanted and (fall > 0 or fault == "tie"):
-            return eta
-        eta *= tau
-    return eta if fault == "no zero" else 0.0
+    c: Function,
+    w: Array,
+    g: Array,
+    eta_max: float,
+    tau: float,
+    kappa: float,
+    tries: int,
+    fault: str,
+) -> Any:
+    eta, passed = eta_max, 0.0
+    for i in range(tries - (fault == "one_try_short")):
+        trial = {"searches_uphill": w + eta * g, "gradient_missing": w - eta}.get(
+            fault, w - eta * g
+        )
+        fall = c(trial) - c(w) if fault == "fall_reversed" else c(w) - c(trial)
+        wanted = {
+            "length_not_squared": kappa * eta * np.linalg.norm(g),
+            "squares_the_sum": kappa * eta * g.sum() ** 2,
+            "eta_missing": kappa * (g @ g),
+            "promise_never_shrinks": kappa * eta_max * (g @ g),
+            "length_missing": kappa * eta,
+        }.get(fault, kappa * eta * (g @ g))
+        if {
+            "accepts_a_tie": fall >= wanted,
+            "either_test": fall > 0 or fall >= wanted,
+            "rule_reversed": 0 < fall <= wanted,
+        }.get(fault, fall > 0 and fall >= wanted):
+            if fault != "keeps_searching":
+                return {"returns_weights": trial, "shrinks_after_passing": eta * tau}.get(
+                    fault, eta
+                )
+            passed = eta
+        w = trial if fault == "moves_while_searching" else w
+        tried, eta = (
+            eta,
+            {
+                "one_try_only": eta,
+                "shrinks_once": eta_max * tau,
+                "grows": eta / tau,
+                "powers_pile_up": eta * tau ** (i + 1),
+            }.get(fault, eta * tau),
+        )
+    unfound = {"keeps_a_failed_step": eta, "keeps_the_last_try": tried, "nothing_returned": None}
+    return w if fault == "returns_weights" else unfound.get(fault, passed)
 
 
 def heuristic_update(w: Array, g: Array, eps: float) -> Array:
@@ -57,6 +96,24 @@ def heuristic_cases(rng: Rng) -> Cases:
         yield numbers(rng, d), numbers(rng, d), round(rng.uniform(0.1, 0.9), 3)
 
 
+def _faulty_heuristic(w: Array, g: Array, eps: float, fault: str) -> Array:
+    total = np.abs(g).sum()
+    eta = {
+        "brackets_missing": 1 / eps + total,
+        "not_inverted": eps + total,
+        "epsilon_for_each": 1 / (eps + np.abs(g)).sum(),
+        "mean_size": 1 / (eps + total / len(g)),
+        "sum_of_squares": 1 / (eps + g @ g),
+        "sizes_of_weights": 1 / (eps + np.abs(w).sum()),
+    }.get(fault, 1 / (eps + total))
+    return {
+        "climbs": w + eta * g,
+        "gradient_missing": w - eta,
+        "direction_lost": w - eta * np.abs(g),
+        "move_for_weights": -eta * g,
+    }.get(fault, w - eta * g)
+
+
 def heuristic_cycle(h: float, eps: float) -> float:
     return 1 / 2 - eps / h
 
@@ -67,55 +124,34 @@ def cycle_cases(rng: Rng) -> Cases:
         yield round(eps * rng.uniform(5, 12), 1), eps
 
 
+def _wrong_starts(h: float, eps: float) -> dict[str, float]:
+    return {
+        "lands_on_minimum": 1 - eps / h,
+        "ignores_epsilon": 1 / 2,
+        "epsilon_sign": 1 / 2 + eps / h,
+        "returns_gradient": h / 2 - eps,
+        "times_h": (h - 2 * eps) / 2 * h,
+        "twice_too_far": 1 - 2 * eps / h,
+        "epsilon_not_doubled": (h - eps) / (2 * h),
+        "returns_step_size": 2 / h,
+        "divides_one_term": h - eps / h,
+    }
+
+
 def verify_cycle(w: float, h: float, eps: float) -> str | None:
     if abs(w) < 1e-6:
         return "at_the_minimum"
-    after = w - h * w / (eps + h * abs(w))
-    if abs(after + w) < 1e-6 * abs(w):
+    eta = 1 / (eps + h * abs(w))
+    if abs(eta * h - 2) < 1e-6:
         return None
-    if np.isclose(abs(w), 1 - eps / h):
-        return "lands_on_minimum"
-    return f"From w = {w:.4g}, one step leads to {after:.4g}, not to {-w:.4g}."
+    for name, start in _wrong_starts(h, eps).items():
+        if np.isclose(abs(w), start):
+            return name
+    return (
+        f"From w = {w:.4g}, one step leads to {w - eta * h * w:.4g}, not to {-w:.4g}. There "
+        f"ηh = h / (ε + h|w|) is {eta * h:.3g}. What must it be, for 1 - ηh to flip the sign?"
+    )
 
-
-def _ends(c: Function, grad: Function, starts: Array, steps: int) -> list[Array]:
-    rule = optimize.Backtracking(c, 2, 0.5, 0.1, 30)
-    return [optimize.descend(grad, w0, rule, steps)[-1] for w0 in starts]
-
-
-def best_of_starts(c: Function, grad: Function, starts: Array, steps: int) -> tuple[Array, float]:
-    w = min(_ends(c, grad, starts, steps), key=c)
-    return w, c(w)
-
-
-def multistart_cases(rng: Rng) -> Cases:
-    text = "c(w) = w⁴ / 4 - w² + w / 2"
-    c = described(text, lambda w: np.sum(w**4 / 4 - w**2 + w / 2))
-    grad = described(f"the gradient of {text}", lambda w: w**3 - 2 * w + 1 / 2)
-    yield c, grad, np.array([[1.3], [-0.1], [0.9]]), 3
-    for d, count, steps in ((1, 4, 2), (2, 5, 3), (3, 2, 1), (2, 1, 4), (2, 6, 0), (4, 3, 5)):
-        yield *rippled(rng, d), numbers(rng, count, d, sd=3), steps
-    # η = 2 lowers both of these, but by enough for κ = 0.1 only in the second.
-    for h in (0.95, 0.85):
-        c = described(f"c(w) = {h} w² / 2", partial(lambda w, h: h * np.sum(w**2) / 2, h=h))
-        yield c, described(f"c′(w) = {h} w", partial(np.multiply, h)), numbers(rng, 2, 1, mean=9), 2
-
-
-def _faulty_starts(
-    c: Function, grad: Function, starts: Array, steps: int, fault: str
-) -> tuple[Array, float]:
-    if fault == "one search":
-        rule = optimize.Backtracking(c, 2, 0.5, 0.1, 30)
-        rules = [optimize.Constant(rule.step_size(w0, grad(w0))) for w0 in starts]
-        ends = [optimize.descend(grad, *run, steps)[-1] for run in zip(starts, rules, strict=True)]
-    else:
-        ends = _ends(c, grad, starts, steps)
-    values = [c(w) for w in ends]
-    best = int(np.argmax(values) if fault == "highest" else np.argmin(values))
-    return (starts if fault == "start" else ends)[best], values[best]
-
-
-SEARCH = "backtracking_step(c, w, g, 2, 0.5, 0.1, {})"
 
 EXERCISES = [
     Code(
@@ -155,6 +191,61 @@ EXERCISES = [
                 lambda H, g: -exact_step_size(H, g),
                 "Your η is negative. The minus sign is in w - ηg already.",
             ),
+            Mistake(
+                "brackets_missing",
+                lambda H, g: g @ g / g @ H @ g,
+                "Python reads `a / g @ H @ g` as `(a / g) @ H @ g`. The denominator needs brackets.",
+            ),
+            Mistake(
+                "length_not_squared",
+                lambda H, g: np.linalg.norm(g) / (g @ H @ g),
+                "Your numerator is ‖g‖, but gᵀg is its square.",
+            ),
+            Mistake(
+                "numerator_missing",
+                lambda H, g: 1 / (g @ H @ g),
+                "Your numerator is 1. The gᵀg in the slope does not cancel.",
+            ),
+            Mistake(
+                "entrywise",
+                lambda H, g: g * g / (g * H * g),
+                "`*` multiplies entry by entry. gᵀg and gᵀHg are single numbers, made with `@`.",
+            ),
+            Mistake(
+                "entrywise_numerator",
+                lambda H, g: g * g / (g @ H @ g),
+                "`g * g` is a vector of squares. gᵀg is their sum, `g @ g`.",
+            ),
+            Mistake(
+                "entrywise_denominator",
+                lambda H, g: g @ g / (g * H * g),
+                "`g * H * g` multiplies entry by entry. gᵀHg is one number, made with `@`.",
+            ),
+            Mistake(
+                "sums_entrywise",
+                lambda H, g: g @ g / np.sum(g * H * g),
+                "In `g * H * g`, both factors g run along the rows. gᵀHg needs matrix products.",
+            ),
+            Mistake(
+                "one_g_missing",
+                lambda H, g: g @ g / (H @ g),
+                "Your denominator is the vector Hg. gᵀHg has a g on both sides.",
+            ),
+            Mistake(
+                "diagonal_only",
+                lambda H, g: g @ g / (np.diag(H) @ g**2),
+                "You use only the diagonal of H. The other entries count in gᵀHg too.",
+            ),
+            Mistake(
+                "largest_curvature",
+                lambda H, g: 1 / np.linalg.eigvalsh(H).max(),
+                "That is the ideal step along the most curved direction. We move along g.",
+            ),
+            Mistake(
+                "returns_the_move",
+                lambda H, g: exact_step_size(H, g) * g,
+                "That is ηg. Return the number η alone.",
+            ),
         ],
     ),
     Code(
@@ -173,27 +264,12 @@ EXERCISES = [
         ],
         mistakes=[
             Mistake(
-                "accepts_a_tie",
-                partial(_faulty_search, fault="tie"),
-                "You accept a step that leaves c exactly as it was. Even when κ = 0, c must fall.",
-            ),
-            Mistake(
                 "any_fall",
                 lambda c, w, g, eta, tau, kappa, tries: backtracking_step(
                     c, w, g, eta, tau, 0, tries
                 ),
                 "You accept any fall, however small. Armijo's rule asks for a share κ of the "
                 "fall that the tangent promises.",
-            ),
-            Mistake(
-                "length_not_squared",
-                partial(_faulty_search, fault="length"),
-                "Your test uses ‖g‖. The promised fall is the slope ‖g‖ times the distance η‖g‖.",
-            ),
-            Mistake(
-                "keeps_a_failed_step",
-                partial(_faulty_search, fault="no zero"),
-                "When the tries run out, you return a step size that never passed the test.",
             ),
             Mistake(
                 "shrinks_first",
@@ -209,11 +285,42 @@ EXERCISES = [
                 ),
                 "You test one step size too many. `eta_max` counts as the first try.",
             ),
-            Mistake(
-                "searches_uphill",
-                partial(_faulty_search, fault="uphill"),
-                "None of your tries passes. Is the trial point downhill from `w`, and is the fall "
-                "the old value minus the new?",
+            *variants(
+                _faulty_search,
+                accepts_a_tie="You accept a step that leaves c exactly as it was. Even when κ = 0, "
+                "c must fall.",
+                either_test="You accept a step that passes either test. It must pass both: `and`, not `or`.",
+                rule_reversed="You accept a fall that is less than Armijo's share. It must be at "
+                "least that much.",
+                length_not_squared="Your test uses ‖g‖. The promised fall is the slope ‖g‖ times "
+                "the distance η‖g‖.",
+                squares_the_sum="You square the sum of the entries of g. ‖g‖² is the sum of their squares.",
+                eta_missing="The fall that you ask for has no η in it. A shorter step promises less.",
+                promise_never_shrinks="You work out the required fall from `eta_max`. It should "
+                "shrink with the η being tried.",
+                length_missing="The fall that you ask for has no ‖g‖² in it. A steeper slope promises more.",
+                fall_reversed="You accept steps that raise c. The fall is the old value minus the new.",
+                searches_uphill="None of your tries passes. Is the trial point downhill from `w`, at w - ηg?",
+                gradient_missing="Your trial point is w - η. The move is η times the gradient.",
+                moves_while_searching="You move `w` after a failed try. Every try starts from the "
+                "same point.",
+                one_try_only="You only ever test `eta_max`. Is `return 0` inside the loop, or does "
+                "η never shrink?",
+                shrinks_once="You never get below τ × `eta_max`. Shrink the latest η, not the first.",
+                grows="You divide η by τ, which makes it larger, since τ is below 1.",
+                powers_pile_up="You multiply the latest η by a growing power of τ. Each try is "
+                "just τ times the last.",
+                one_try_short="You test one step size too few. There are `tries` in all.",
+                keeps_searching="You go on after a step size has passed, and return the last that "
+                "does. We want the first.",
+                shrinks_after_passing="You shrink η once more after it has passed. Return the "
+                "value that you tested.",
+                keeps_a_failed_step="When the tries run out, you return a step size that never "
+                "passed the test.",
+                keeps_the_last_try="When the tries run out, you return the last one, though it "
+                "failed. Return 0.",
+                nothing_returned="When the tries run out, you return nothing. Return 0 after the loop.",
+                returns_weights="You return the new weights. We want the step size.",
             ),
         ],
     ),
@@ -259,6 +366,22 @@ EXERCISES = [
                 lambda w, g, eps: 1 / (eps + np.abs(g).sum()),
                 "That is the step size. Go on to take the step, and return the new weights.",
             ),
+            *variants(
+                _faulty_heuristic,
+                climbs="You step along the gradient, which points uphill.",
+                gradient_missing="You subtract η itself. The move is η times the gradient.",
+                direction_lost="You step by η|g|, so every weight goes down. The absolute values "
+                "belong only in η.",
+                move_for_weights="That is the move -ηg. Add it to the weights.",
+                brackets_missing="Python reads `1 / eps + total` as `(1 / eps) + total`. The "
+                "denominator needs brackets.",
+                not_inverted="You multiply by ε + Σ|g_j|. A steeper slope should mean a smaller step size.",
+                epsilon_for_each="You add ε to every entry. It is added once, outside the sum.",
+                mean_size="You average the absolute values. This rule adds them up.",
+                sum_of_squares="You add up the squares of the entries. This rule adds up their "
+                "absolute values.",
+                sizes_of_weights="Your η comes from the weights. It should come from the gradient.",
+            ),
         ],
     ),
     Code(
@@ -279,85 +402,22 @@ EXERCISES = [
                 "That is the minimum, where descent is right to stay. We want a start that never "
                 "gets there.",
             ),
-            Mistake(
-                "lands_on_minimum",
-                lambda h, eps: 1 - eps / h,
-                "From there one step lands exactly on 0. To reach -w it must go twice as far.",
-            ),
-            Mistake(
-                "ignores_epsilon",
-                lambda h, eps: 0.5,
-                "That would cycle if ε were 0. The ε in the denominator shortens every step.",
-            ),
-            Mistake(
-                "epsilon_sign",
-                lambda h, eps: 0.5 + eps / h,
-                "Check the sign of ε as you rearrange. Your start is more than ½ from 0, and no "
-                "step is long enough to reach its mirror image.",
-            ),
-            Mistake(
-                "returns_gradient",
-                lambda h, eps: h / 2 - eps,
-                "That is the gradient hw at the cycling point, not the point w itself.",
-            ),
-        ],
-    ),
-    Code(
-        "best_of_starts",
-        best_of_starts,
-        multistart_cases,
-        equivalent={
-            f"{SEARCH.format(30)} -> {SEARCH.format(tries)}": "only a step of about 1e-9 could differ"
-            for tries in (29, 31)
-        },
-        points=5,
-        atol=1e-6,
-        topics="4.7 4.9",
-        forbid="descend",
-        hints=[
-            "Use two loops: one over the starts, and inside it one over the steps.",
-            "Each step is `g = grad(w)`, then `w = w - backtracking_step(c, w, g, 2, 0.5, 0.1, 30) * g`.",
-            "Collect the end points in a list. `min(ends, key=c)` picks the lowest.",
-        ],
-        mistakes=[
-            Mistake(
-                "last_run",
-                lambda c, grad, starts, steps: best_of_starts(c, grad, starts[-1:], steps),
-                "You return the last run, whether or not it was the best.",
-            ),
-            Mistake(
-                "first_run",
-                lambda c, grad, starts, steps: best_of_starts(c, grad, starts[:1], steps),
-                "You return the first run. Is `return` inside the loop over the starts?",
-            ),
-            Mistake(
-                "lowest_start",
-                lambda c, grad, starts, steps: best_of_starts(
-                    c, grad, np.array([min(starts, key=c)]), steps
-                ),
-                "You back the start that is lowest, but a high start can lead to a deeper valley.",
-            ),
-            Mistake(
-                "highest_end",
-                partial(_faulty_starts, fault="highest"),
-                "You keep the run that ends highest. We are minimising.",
-            ),
-            Mistake(
-                "returns_the_start",
-                partial(_faulty_starts, fault="start"),
-                "You return where the best run began, not where it ended.",
-            ),
-            Mistake(
-                "searches_once",
-                partial(_faulty_starts, fault="one search"),
-                "You search for a step size once, and keep it for the whole run. Every step needs "
-                "its own search.",
-            ),
-            Mistake(
-                "value_first",
-                lambda *args: best_of_starts(*args)[::-1],
-                "Your two results are swapped. First comes the place (argmin), then the value (min).",
-                "M4.3",
+            *variants(
+                lambda h, eps, fault: _wrong_starts(h, eps)[fault],
+                lands_on_minimum="From there one step lands exactly on 0. To reach -w it must go "
+                "twice as far.",
+                ignores_epsilon="That would cycle if ε were 0. The ε in the denominator shortens every step.",
+                epsilon_sign="Check the sign of ε as you rearrange. Your start is more than ½ from "
+                "0, and no step is long enough to reach its mirror image.",
+                returns_gradient="That is h times too large: it is the gradient hw at the cycling "
+                "point. The denominator of η holds |hw|, not |w|.",
+                times_h="You multiply by h where you should divide. Python reads `a / 2 * h` as "
+                "`(a / 2) * h`.",
+                twice_too_far="That is the distance from w to -w. The start is half as far from 0.",
+                epsilon_not_doubled="In h = 2(ε + hw), the 2 multiplies ε as well.",
+                returns_step_size="That is the step size η at which descent bounces. At which w "
+                "does the heuristic choose it?",
+                divides_one_term="You divide only the term in ε. The whole numerator needs brackets.",
             ),
         ],
     ),

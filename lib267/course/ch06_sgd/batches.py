@@ -8,6 +8,7 @@ import numpy as np
 from lib267 import stochastic
 from lib267.arguments import Array
 from lib267.course.cases import FALSE_ALARM, TOY_X, TOY_Y, numbers
+from lib267.course.ch06_sgd.faults import variants
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 PointGradient = Callable[[Array, int], Array]
@@ -33,6 +34,21 @@ def batch_gradient_cases(rng: Rng) -> Cases:
         yield _squared_misses(numbers(rng, 5, d), numbers(rng, 5)), numbers(rng, d), np.array(rows)
 
 
+def _faulty_mean(point_grad: PointGradient, w: Array, rows: Array, fault: str) -> Array:
+    each, b = np.array([point_grad(w, i) for i in rows]), len(rows)
+    return {
+        "repeats_dropped": minibatch_gradient(point_grad, w, np.unique(rows)),
+        "last_gradient": each[-1],
+        "first_gradient": each[0],
+        "first_share": each[0] / b,
+        "divides_in_loop": (1 / b) ** np.arange(b, 0, -1) @ each,
+        "total_starts_at_w": (w + each.sum(axis=0)) / b,
+        "divides_by_one_less": each.sum(axis=0) / (b - 1),
+        "not_combined": each,
+        "takes_the_step": w - each.mean(axis=0),
+    }[fault]
+
+
 def misleading_majority(w: float, n: int) -> Array:
     y = np.full(n, w + 1)
     y[0] = w - n
@@ -51,6 +67,8 @@ def verify_majority(y: Array, w: float, n: int) -> str | None:
     if np.sum(g > 0) == n - 1 and against == 1:
         return "signs_reversed"
     if against != n - 1:
+        if against == n and np.sum(y > 0) != n - 1:
+            return "no_odd_point"
         if np.sum(y > 0) == n - 1:
             return "ignores_w"
         return f"{against} of your {n} points have a negative gradient w - y, but {n - 1} should."
@@ -84,13 +102,21 @@ def verify_batch_means(
 ) -> str | None:
     distinct, any_batch = _every_mean(values, b, False), _every_mean(values, b, True)
     if not _all_among(means, any_batch):
-        if _all_among(means / b, any_batch):
-            return "sums"
+        divisors = {"sums": 1, "divides_by_n": len(values), "divides_by_repeats": repeats}
+        for name, divisor in divisors.items():
+            if _all_among(means * divisor / b, any_batch):
+                return name
+        if _all_among(means, np.unique(_every_mean(values, len(values), True))):
+            return "batches_of_n"
         if _all_among(means, _every_mean(np.arange(len(values)), b, True)):
             return "averages_indices"
         return "Some of your results are not the mean of any `b` of the values."
     if np.ptp(means) < 1e-9:
         return "one_batch"
+    if _all_among(means, values):
+        return "one_value_each"
+    if _all_among(means, _every_mean(values[:-1], b, True)):
+        return "last_value_never_drawn"
     if _all_among(means, distinct) == replace:
         return "never_replaces" if replace else "always_replaces"
     # The Dvoretzky-Kiefer-Wolfowitz bound holds for discrete distributions too.
@@ -106,6 +132,26 @@ def variance_cases(rng: Rng) -> Cases:
         yield 12.0, 10, 4, replace
         for n, b in ((7, 1), (6, 6), (2, 1), (200, 32)):
             yield round(rng.uniform(2, 9), 1), n, b, replace
+
+
+def _faulty_variance(V: float, n: int, b: int, replace: bool, fault: str) -> float:
+    correction = np.float64(n - b) / (n - 1)
+    without = {
+        "denominator_unbracketed": V / b * (n - b) / n - 1,
+        "numerator_unbracketed": V / b * (n - b / (n - 1)),
+        "no_brackets": V / b * n - b / n - 1,
+        "correction_upside_down": V / b / correction,
+        "complement_missing": V / b * (1 - correction),
+        "b_missing": V * correction,
+    }.get(fault, V / b * correction)
+    variance = V / b if replace else without
+    return {
+        "divides_by_n": variance * b / n,
+        "divides_by_b_squared": variance / b,
+        "variance_of_sum": variance * b**2,
+        "squares_the_variance": variance * V,
+        "standard_deviation": np.sqrt(variance),
+    }.get(fault, variance)
 
 
 EXERCISES = [
@@ -151,6 +197,26 @@ EXERCISES = [
                 lambda f, w, rows: minibatch_gradient(f, w, rows) * len(rows) / len(w),
                 "You divide by the number of weights, but the mean is over the points of the batch.",
             ),
+            *variants(
+                _faulty_mean,
+                repeats_dropped="You count a repeated index only once. It counts each time that it appears.",
+                last_gradient="You return the last point's gradient. Does your loop overwrite the "
+                "result where it should add to it?",
+                first_gradient="You return the first point's gradient. Is `return` inside the loop?",
+                first_share="Only the first point counts. Is `return` inside the loop?",
+                divides_in_loop="You divide the total inside the loop, so the early points are "
+                "divided again and again.",
+                total_starts_at_w="Your total starts from the weights. It should start from zeros.",
+                divides_by_one_less="You divide by b - 1. That is for a sample variance; a mean "
+                "divides by b.",
+                not_combined="You return every point's gradient. Go on to average them.",
+                takes_the_step="You return w - g. We want the gradient g alone.",
+            ),
+            Mistake(
+                "all_rows_at_once",
+                lambda f, w, rows: np.mean(f(w, rows), axis=0),
+                "`point_grad` takes one index, not an array of them. Call it once for each.",
+            ),
         ],
     ),
     Code(
@@ -170,7 +236,7 @@ EXERCISES = [
                 "signs_reversed",
                 lambda w, n: 2 * w - misleading_majority(w, n),
                 "Your majority has positive gradients. The gradient is w - y, so it is negative "
-                "when y is above w.",
+                "when y is above w, whether w is positive or negative.",
             ),
             Mistake(
                 "outlier_too_mild",
@@ -188,6 +254,12 @@ EXERCISES = [
                 lambda w, n: misleading_majority(0.0, n),
                 "Your targets are placed around 0, but each gradient depends on how far its "
                 "target is from w.",
+            ),
+            Mistake(
+                "no_odd_point",
+                lambda w, n: np.append(np.full(n - 1, w + 1), w + n),
+                "All your targets are above w, so every gradient w - y is negative. The odd one "
+                "must be far below.",
             ),
         ],
     ),
@@ -240,6 +312,53 @@ EXERCISES = [
                 "You draw all the batches at once, so without replacement the values run out. "
                 "Each batch starts again from all of them.",
             ),
+            Mistake(
+                "one_value_each",
+                lambda values, b, replace, repeats, rng: rng.choice(values, repeats),
+                "Each of your results is a single value. Draw b values for each batch, and average them.",
+            ),
+            Mistake(
+                "batches_of_n",
+                lambda values, b, replace, repeats, rng: simulate_batch_means(
+                    values, len(values), replace, repeats, rng
+                ),
+                "Each of your batches holds n values. It should hold b.",
+            ),
+            Mistake(
+                "divides_by_n",
+                lambda values, b, replace, repeats, rng: (
+                    simulate_batch_means(values, b, replace, repeats, rng) * b / len(values)
+                ),
+                "You divide each batch's sum by n. It holds only b values.",
+            ),
+            Mistake(
+                "divides_by_repeats",
+                lambda values, b, replace, repeats, rng: (
+                    simulate_batch_means(values, b, replace, repeats, rng) * b / repeats
+                ),
+                "You divide each batch's sum by `repeats`. It holds only b values.",
+            ),
+            Mistake(
+                "last_value_never_drawn",
+                lambda values, b, replace, repeats, rng: simulate_batch_means(
+                    values[:-1], b, replace, repeats, rng
+                ),
+                "You never draw the last value. The upper end of a range of indices is left out already.",
+            ),
+            Mistake(
+                "wrong_axis",
+                lambda values, b, replace, repeats, rng: np.mean(
+                    [rng.choice(values, b, replace) for _ in range(repeats)], axis=0
+                ),
+                "You average across the batches, which leaves b numbers. Average within each batch.",
+            ),
+            Mistake(
+                "one_number",
+                lambda values, b, replace, repeats, rng: simulate_batch_means(
+                    values, b, replace, repeats, rng
+                ).mean(),
+                "You average all the batches together. Return one mean for each.",
+            ),
         ],
     ),
     Code(
@@ -281,6 +400,24 @@ EXERCISES = [
                 "root_of_b",
                 lambda V, n, b, replace: stochastic.batch_variance(V, n, b, replace) * np.sqrt(b),
                 "It is the standard deviation that shrinks like 1/√b. V is a variance.",
+            ),
+            *variants(
+                _faulty_variance,
+                denominator_unbracketed="Python reads `a / n - 1` as `(a / n) - 1`. The "
+                "denominator needs brackets.",
+                numerator_unbracketed="You divide only b by n - 1. The numerator n - b needs brackets.",
+                no_brackets="`n - b` and `n - 1` both need brackets, or Python divides before it subtracts.",
+                correction_upside_down="Your correction is upside down. Drawing without "
+                "replacement lowers the variance.",
+                complement_missing="(b - 1) / (n - 1) is the share of the variance that is "
+                "removed. We want what is left.",
+                b_missing="Without replacement you never divide by b. The correction multiplies V / b.",
+                divides_by_n="You divide V by n. The mean is of the b values in the batch.",
+                divides_by_b_squared="You divide by b², but the variance of the sum has a factor b "
+                "that cancels one of them.",
+                variance_of_sum="That is the variance of the batch's sum. Its mean has 1 / b² of that.",
+                squares_the_variance="You square V, which is a variance already.",
+                standard_deviation="That is the standard deviation. We want the variance.",
             ),
         ],
     ),

@@ -168,7 +168,7 @@ EXERCISES = [
                 "G averages the squares of the gradients, and squares do not cancel.",
             ),
             Right(
-                "They stay at about $\\eta_0$ in size.",
+                "They stay at about $\\eta_0$, because $G$ levels off.",
                 "√G is the typical size of g, so g/√G is typically about 1. RMSProp has a noise "
                 "floor, unless η₀ decays too.",
             ),

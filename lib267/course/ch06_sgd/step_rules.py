@@ -1,5 +1,6 @@
-"""Chapter 6's exercises on step sizes that decay or adapt."""
+"""Chapter 6's exercises on step sizes that adapt."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -7,22 +8,9 @@ import numpy as np
 
 from lib267 import optimize
 from lib267.arguments import Array
-from lib267.course.cases import TOY_Y, numbers
+from lib267.course.cases import numbers
+from lib267.course.ch06_sgd.faults import variants
 from lib267.exercises import Cases, Code, Mistake, Rng
-
-
-def streaming_path(w0: float, y: Array, etas: Array) -> Array:
-    path = [w0]
-    for target, eta in zip(y, etas, strict=True):
-        w = path[-1]
-        path.append(w - eta * (w - target))
-    return np.array(path)
-
-
-def stream_cases(rng: Rng) -> Cases:
-    yield 0.0, TOY_Y, np.array([0.5, 0.5, 0.25])
-    for m in (1, 5, 40):
-        yield round(rng.uniform(1, 5), 1), numbers(rng, m), rng.uniform(0.05, 0.9, m).round(2)
 
 
 def scalar_adagrad_step(w: Array, g: Array, G: float) -> tuple[Array, float]:
@@ -61,124 +49,115 @@ def _scaled(w: Array, g: Array, G: Any, eps: float = 1) -> tuple[Array, Any]:
     return w - g / np.sqrt(eps + G), G
 
 
-def _faulty_adagrad(w: Array, g: Array, G: Any, fault: str) -> tuple[Array, Any]:
+def _faulty_step(w: Array, g: Array, old: Any, G: Any, eta0: float, eps: float, fault: str) -> Any:
+    """What follows the update of G from `old`, in any of the three rules."""
+    eta = eta0 / {
+        "steps_before_updating": np.sqrt(eps + old),
+        "no_square_root": eps + G,
+        "halves_for_root": (eps + G) / 2,
+        "epsilon_outside_root": eps + np.sqrt(G),
+        "times_the_root": 1 / np.sqrt(eps + G),
+        "total_squared": np.sqrt(eps + G**2),
+    }.get(fault, np.sqrt(eps + G))
+    moved = w - eta * g
+    return {
+        "climbs": (w + eta * g, G),
+        "gradient_missing": (w - eta, G),
+        "steps_by_square": (w - eta * g**2, G),
+        "move_for_weights": (-eta * g, G),
+        "scales_w_too": (eta * (w - g), G),
+        "returns_old_weights": (w, G),
+        "returns_old_total": (moved, old),
+        "returns_step_size": (moved, eta),
+        "returns_the_root": (moved, np.sqrt(eps + G)),
+        "epsilon_in_total": (moved, eps + G),
+        "results_swapped": (G, moved),
+        "weights_only": moved,
+    }.get(fault, (moved, G))
+
+
+def _step_mistakes(faulty: Callable[..., Any]) -> list[Mistake]:
+    return [
+        Mistake(
+            "returns_old_total",
+            partial(faulty, fault="returns_old_total"),
+            "Your step is right, but you return the old G, so the next step would forget this gradient.",
+            "M6.5",
+        ),
+        *variants(
+            faulty,
+            steps_before_updating="Your step uses the old G. Update G first, so that a huge "
+            "gradient damps its own step.",
+            no_square_root="G is made of squares. Without the root, it is not in the units of the gradient.",
+            halves_for_root="You halve ε + G. Python reads `a ** 1 / 2` as `(a ** 1) / 2`; use `np.sqrt`.",
+            epsilon_outside_root="You add ε after taking the root. In this course it goes inside.",
+            times_the_root="You multiply by the root. A larger G should mean a smaller step size.",
+            total_squared="You square G under the root. It is made of squares already.",
+            climbs="You step along the gradient, which is uphill.",
+            gradient_missing="You subtract the step size itself. The move is the step size times "
+            "the gradient.",
+            steps_by_square="You step along g², which has lost its signs. The squares belong only in G.",
+            move_for_weights="Your first result is the move. Add it to the weights.",
+            scales_w_too="You multiply the weights by the step size too. It scales only the gradient.",
+            returns_old_weights="Your G is right, but you return the old weights.",
+            returns_step_size="Your second result is the step size. The caller needs the new G.",
+            returns_the_root="Your second result is √(ε + G). The caller needs G itself.",
+            epsilon_in_total="The G that you return includes ε, which would pile up. It is added "
+            "only under the root.",
+            results_swapped="Your two results are swapped. The weights come first.",
+            weights_only="You return only the weights. The caller needs the new G too.",
+        ),
+    ]
+
+
+def _faulty_adagrad(w: Array, g: Array, G: Any, fault: str) -> Any:
     gain = g**2 if np.ndim(G) else np.mean(g**2)
-    new = gain if fault == "forgets" else G + gain
-    divisor = {
-        "old G": np.sqrt(1 + G),
-        "no root": 1 + new,
-        "outside": 1 + np.sqrt(new),
-        "tiny": np.sqrt(1e-8 + new),
-        "uphill": -np.sqrt(1 + new),
-    }.get(fault, np.sqrt(1 + new))
-    return w - g / divisor, G if fault == "returns old" else new
+    new = gain if fault == "forgets_the_past" else G + gain
+    return _faulty_step(w, g, G, new, 1, 1e-8 if fault == "epsilon_too_small" else 1, fault)
 
 
 #: The slips that both forms of AdaGrad invite.
 ADAGRAD_MISTAKES = [
-    Mistake(name, partial(_faulty_adagrad, fault=fault), message, misconception)
-    for name, fault, message, misconception in [
-        (
-            "forgets_the_past",
-            "forgets",
-            "Your G holds only the latest gradient. It should keep all that it had.",
-            "M6.5",
-        ),
-        (
-            "steps_before_adding",
-            "old G",
-            "Your step uses the old G. Update G first, so that a huge gradient damps its own step.",
-            None,
-        ),
-        (
-            "returns_old_total",
-            "returns old",
-            "Your step is right, but you return the old G, so the next step would forget this gradient.",
-            "M6.5",
-        ),
-        (
-            "no_square_root",
-            "no root",
-            "G is a sum of squares. Without the root, it is not in the units of the gradient.",
-            None,
-        ),
-        (
-            "epsilon_outside_root",
-            "outside",
-            "You add ε after taking the root. In this course it goes inside.",
-            None,
-        ),
-        (
-            "epsilon_too_small",
-            "tiny",
-            "Your ε is tiny or missing. Libraries use a tiny one, but here it is 1.",
-            None,
-        ),
-        ("climbs", "uphill", "You step along the gradient, which is uphill.", None),
-    ]
+    Mistake(
+        "forgets_the_past",
+        partial(_faulty_adagrad, fault="forgets_the_past"),
+        "Your G holds only the latest gradient. It should keep all that it had.",
+        "M6.5",
+    ),
+    Mistake(
+        "epsilon_too_small",
+        partial(_faulty_adagrad, fault="epsilon_too_small"),
+        "Your ε is tiny or missing. Libraries use a tiny one, but here it is 1.",
+    ),
+    *_step_mistakes(_faulty_adagrad),
 ]
 
 
-def _faulty_rmsprop(
-    w: Array, g: Array, G: Array, eta0: float, beta: float, fault: str
-) -> tuple[Array, Array]:
-    keep, take = {"swapped": (1 - beta, beta), "sum": (beta, 1), "keeps": (1, 1 - beta)}.get(
-        fault, (beta, 1 - beta)
-    )
-    new = keep * G + take * g**2
-    divisor = {
-        "old G": np.sqrt(1e-8 + G),
-        "outside": 1e-8 + np.sqrt(new),
-        "one": np.sqrt(1 + new),
-    }.get(fault, np.sqrt(1e-8 + new))
-    return w - eta0 * g / divisor, new
+def _faulty_rmsprop(w: Array, g: Array, G: Array, eta0: float, beta: float, fault: str) -> Any:
+    kept, taken = beta * G, (1 - beta) * g**2
+    new = {
+        "shares_swapped": (1 - beta) * G + beta * g**2,
+        "not_an_average": kept + g**2,
+        "never_forgets": G + taken,
+        "adds_the_average": G + kept + taken,
+        "old_average_dropped": taken,
+        "brackets_missing": kept + 1 - beta * g**2,
+        "share_squared": kept + (1 - beta) * taken,
+        "not_squared": kept + (1 - beta) * g,
+        "scalar_form": kept + taken.mean(),
+        "dot_product": kept + taken.sum(),
+    }.get(fault, kept + taken)
+    eps = {
+        "epsilon_of_one": 1,
+        "epsilon_tenfold": 1e-7,
+        "epsilon_from_exp": np.exp(-8),
+        "epsilon_missing": 0,
+    }.get(fault, 1e-8)
+    eta0 = {"eta0_missing": 1, "eta0_under_root": eta0**0.5}.get(fault, eta0)
+    return _faulty_step(w, g, G, new, eta0, eps, fault)
 
 
 EXERCISES = [
-    Code(
-        "streaming_path",
-        streaming_path,
-        stream_cases,
-        equivalent={"strict=True -> strict=False": "the lengths are equal"},
-        topics="6.1 6.4",
-        hints=[
-            "Keep a list that starts as `[w0]`, and append one number for each target.",
-            "`zip(y, etas)` pairs each target with its step size. The gradient is `w - target`.",
-        ],
-        mistakes=[
-            Mistake(
-                "start_missing",
-                lambda w0, y, etas: streaming_path(w0, y, etas)[1:],
-                "Your path leaves out the starting point.",
-            ),
-            Mistake(
-                "last_iterate_only",
-                lambda w0, y, etas: streaming_path(w0, y, etas)[-1],
-                "You return only the last iterate. Here we want the whole path.",
-            ),
-            Mistake(
-                "climbs",
-                lambda w0, y, etas: streaming_path(w0, y, -etas),
-                "Each of your steps moves away from its target. The gradient is w - y, and we subtract it.",
-            ),
-            Mistake(
-                "full_gradient",
-                lambda w0, y, etas: streaming_path(w0, np.full(len(y), y.mean()), etas),
-                "Each of your steps looks at all the targets. With b = 1 it sees only its own.",
-                "M6.1",
-            ),
-            Mistake(
-                "never_moves_on",
-                lambda w0, y, etas: np.append(w0, w0 - etas * (w0 - y)),
-                "Every step starts from `w0` again. It should start where the last one ended.",
-            ),
-            Mistake(
-                "stale_gradient",
-                lambda w0, y, etas: np.append(w0, w0 - np.cumsum(etas * (w0 - y))),
-                "All your gradients are taken at `w0`, not at the current weight.",
-            ),
-        ],
-    ),
     Code(
         "scalar_adagrad_step",
         scalar_adagrad_step,
@@ -207,6 +186,32 @@ EXERCISES = [
                 "M6.4",
             ),
             *ADAGRAD_MISTAKES,
+            Mistake(
+                "not_squared",
+                lambda w, g, G: _scaled(w, g, G + np.mean(g)),
+                "You add the mean of the gradient itself to G, so opposite slopes cancel. Square "
+                "the entries first.",
+            ),
+            Mistake(
+                "absolute_values",
+                lambda w, g, G: _scaled(w, g, G + np.mean(np.abs(g))),
+                "G gains the absolute values of the entries. It should gain their squares.",
+            ),
+            Mistake(
+                "length_not_squared",
+                lambda w, g, G: _scaled(w, g, G + np.linalg.norm(g) / len(g)),
+                "G gains the length of g, over d. The sum of the squares is the length squared.",
+            ),
+            Mistake(
+                "squares_the_sum",
+                lambda w, g, G: _scaled(w, g, G + g.sum() ** 2 / len(g)),
+                "You add before squaring, so positive and negative slopes cancel.",
+            ),
+            Mistake(
+                "divides_the_total",
+                lambda w, g, G: _scaled(w, g, (G + g @ g) / len(g)),
+                "You divide the old G by d too. Only the new squares are averaged.",
+            ),
         ],
     ),
     Code(
@@ -239,6 +244,34 @@ EXERCISES = [
                 "You add the gradient itself to G, so opposite slopes cancel and G can go negative.",
             ),
             *ADAGRAD_MISTAKES,
+            Mistake(
+                "divides_by_d",
+                lambda w, g, G: _scaled(w, g, G + g**2 / len(g)),
+                "You divide the squares by d. That belongs to the scalar form, which averages over "
+                "the weights.",
+            ),
+            Mistake(
+                "absolute_values",
+                lambda w, g, G: _scaled(w, g, G + np.abs(g)),
+                "G gains the absolute values of the entries. It should gain their squares.",
+            ),
+            Mistake(
+                "squares_the_total",
+                lambda w, g, G: _scaled(w, g, (G + g) ** 2),
+                "You square G along with g. G is a sum of squares already.",
+            ),
+            Mistake(
+                "one_step_size",
+                lambda w, g, G: (w - g / np.sqrt(1 + np.sum(G + g**2)), G + g**2),
+                "Your G is right, but you add up its entries to get one step size. Each weight "
+                "uses its own entry.",
+            ),
+            Mistake(
+                "mean_step_size",
+                lambda w, g, G: (w - g / np.sqrt(1 + np.mean(G + g**2)), G + g**2),
+                "Your G is right, but you average its entries to get one step size. Each weight "
+                "uses its own entry.",
+            ),
         ],
     ),
     Code(
@@ -252,35 +285,32 @@ EXERCISES = [
             "The new G is a share `beta` of the old one, plus a share `1 - beta` of `g**2`.",
         ],
         mistakes=[
-            Mistake(name, partial(_faulty_rmsprop, fault=fault), message)
-            for name, fault, message in [
-                (
-                    "shares_swapped",
-                    "swapped",
-                    "Your shares are swapped. β is how much of the past is kept.",
-                ),
-                (
-                    "not_an_average",
-                    "sum",
-                    "You add the whole of g². The two shares should add up to 1, so that G is an average.",
-                ),
-                (
-                    "never_forgets",
-                    "keeps",
-                    "The old G is kept in full, so it can only grow, as in AdaGrad.",
-                ),
-                (
-                    "steps_before_averaging",
-                    "old G",
-                    "Your step uses the old G, which is 0 at the start. Update G first.",
-                ),
-                (
-                    "epsilon_outside_root",
-                    "outside",
-                    "You add ε after taking the root. In this course it goes inside.",
-                ),
-                ("epsilon_of_one", "one", "You kept AdaGrad's ε = 1. Here it is 1e-8."),
-            ]
+            *_step_mistakes(_faulty_rmsprop),
+            *variants(
+                _faulty_rmsprop,
+                shares_swapped="Your shares are swapped. β is how much of the past is kept.",
+                not_an_average="You add the whole of g². The two shares should add up to 1, so "
+                "that G is an average.",
+                never_forgets="The old G is kept in full, so it can only grow, as in AdaGrad.",
+                adds_the_average="You add the moving average to the old G. It should replace it: "
+                "`=`, not `+=`.",
+                old_average_dropped="Your G holds only the latest gradient. It should keep a share "
+                "β of its old value.",
+                brackets_missing="Python reads `1 - beta * g**2` as `1 - (beta * g**2)`. The share "
+                "1 - β needs brackets.",
+                share_squared="You square the share 1 - β along with g. Only g is squared.",
+                not_squared="You average the gradient itself, so opposite slopes cancel and G can "
+                "go negative. Square it.",
+                scalar_form="You average the squares over the weights. Each weight keeps its own G.",
+                dot_product="Every entry of your G takes in the sum of all the squares. Each "
+                "should take only its own.",
+                eta0_missing="Your step leaves out the factor `eta0`.",
+                eta0_under_root="Your `eta0` is under the root. It multiplies the whole step.",
+                epsilon_of_one="You kept AdaGrad's ε = 1. Here it is 1e-8.",
+                epsilon_tenfold="Your ε is 10⁻⁷. `10e-8` means 10 × 10⁻⁸; write `1e-8`.",
+                epsilon_from_exp="Your ε is exp(-8). The e in `1e-8` stands for a power of ten.",
+                epsilon_missing="Without ε, a weight whose G is 0 divides by zero.",
+            ),
         ],
     ),
 ]

@@ -13,6 +13,7 @@ import numpy as np
 from lib267 import optimize, stochastic
 from lib267.arguments import Array
 from lib267.course.cases import numbers
+from lib267.course.ch06_sgd.faults import variants
 from lib267.exercises import Cases, Code, Mistake, Rng
 from lib267.optimize import StepRule
 from lib267.stochastic import BatchGradient
@@ -20,7 +21,7 @@ from lib267.stochastic import BatchGradient
 Record = dict[str, Any]
 
 #: (n, b, epochs). Two fair shuffles of 30 points almost never agree.
-SIZES = [(5, 2, 2), (4, 4, 3), (3, 1, 1), (6, 3, 2), (30, 7, 3)]
+SIZES = [(5, 2, 2), (4, 4, 3), (3, 1, 1), (6, 3, 4), (30, 7, 3)]
 
 
 def _towards(targets: Array) -> BatchGradient:
@@ -42,6 +43,17 @@ def _record(run: Callable[[BatchGradient], Any], grad: BatchGradient) -> Any:
     return result if result is None or result is ... else {"returned": result, "batches": batches}
 
 
+def _miscounts(per_epoch: int, epochs: int) -> dict[str, int]:
+    """How many batches each faulty loop uses."""
+    return {
+        "one_epoch_short": (epochs - 1) * per_epoch,
+        "one_epoch_extra": (epochs + 1) * per_epoch,
+        "one_epoch_only": per_epoch,
+        "one_batch_an_epoch": epochs,
+        "one_update_only": 1,
+    }
+
+
 def _batch_fault(batches: list[Array], n: int, b: int, epochs: int) -> str | None:
     per_epoch = math.ceil(n / b)
     if b < n and batches and all(len(rows) == n for rows in batches):
@@ -49,6 +61,9 @@ def _batch_fault(batches: list[Array], n: int, b: int, epochs: int) -> str | Non
     if n % b and len(batches) == epochs * (per_epoch - 1):
         return "drops_short_batch"
     if len(batches) != epochs * per_epoch:
+        for name, calls in _miscounts(per_epoch, epochs).items():
+            if len(batches) == calls:
+                return name
         return (
             f"With n = {n}, b = {b} and epochs = {epochs}, `grad` should be called "
             f"{epochs * per_epoch} times, once for each batch, but you call it {len(batches)} times."
@@ -78,6 +93,8 @@ def _first_match(got: Array, replay: Callable[[str], Array], mistakes: list[Mist
 def _draw(n: int, b: int, epochs: int, rng: Rng, fault: str) -> list[Array]:
     if fault == "one_shuffle":
         return stochastic.minibatches(n, b, rng) * epochs
+    if (calls := _miscounts(math.ceil(n / b), epochs).get(fault)) is not None:
+        return _draw(n, b, epochs + 1, rng, "")[:calls]
     size = n if fault == "full_batches" else b
     kept = n // b if fault == "drops_short_batch" else None
     return [rows for _ in range(epochs) for rows in stochastic.minibatches(n, size, rng)[:kept]]
@@ -108,22 +125,53 @@ def decay_cases(rng: Rng) -> Cases:
         yield _towards(numbers(rng, n, d)), numbers(rng, d), n, b, epochs, eta0, rng
 
 
-def _replay_decay(
-    grad: BatchGradient, w: Array, batches: list[Array], per_epoch: int, eta0: float, fault: str
-) -> Array:
+def _replay(
+    rule: StepRule,
+    grad: BatchGradient,
+    w0: Array,
+    G: Any,
+    batches: list[Array],
+    per_epoch: int,
+    fault: str,
+) -> list[Array]:
+    """The weights before and after each batch, with the faults that either loop can have."""
+    path = [w0]
     for t, rows in enumerate(batches):
-        p = t // per_epoch + 1
+        first, last = t % per_epoch == 0, (t + 1) % per_epoch == 0
+        w = w0 if first and fault == "weights_reset" else path[-1]
+        if fault == "memory_dropped" or (first and fault == "memory_reset"):
+            G = 0 * G
+        g = grad(w0 if fault == "stale_gradient" else w, rows)
+        if last or fault != "update_outside_loop":
+            w, G = rule(w0 if fault == "steps_from_start" else w, g, G)
+        path.append(w0 if fault == "never_moves" else w)
+    return path
+
+
+def _replay_decay(
+    grad: BatchGradient, w0: Array, batches: list[Array], per_epoch: int, eta0: float, fault: str
+) -> Array:
+    def rule(w: Array, g: Array, t: int) -> tuple[Array, int]:
+        p = t + 1 if fault == "update_outside_loop" else t // per_epoch + 1
         divisor = {
             "no_decay": 1,
             "decays_every_update": t + 1,
+            "decays_within_epochs": t % per_epoch + 1,
             "decay_compounds": math.factorial(p),
+            "decays_by_root": math.sqrt(p),
+            "halves": 2 ** (p - 1),
+            "divides_by_epochs": len(batches) / per_epoch,
+            "step_grows": 1 / p,
+            "eta0_missing": p * eta0,
             "counts_from_two": p + 1,
             "counts_from_zero": p - 1,
-            "averages_twice": p * len(rows),
+            "averages_twice": p * len(batches[t]),
+            "divides_by_b": p * len(batches[0]),
             "climbs": -p,
         }.get(fault, p)
-        w = w - eta0 / divisor * grad(w, rows)
-    return w
+        return w - eta0 / divisor * g, t + 1
+
+    return _replay(rule, grad, w0, 0, batches, per_epoch, fault)[-1]
 
 
 def _faulty_decay(
@@ -177,17 +225,25 @@ def training_cases(rng: Rng) -> Cases:
 
 
 def _replay_training(
-    rule: StepRule, grad: BatchGradient, w: Array, batches: list[Array], per_epoch: int, fault: str
+    rule: StepRule, grad: BatchGradient, w0: Array, batches: list[Array], per_epoch: int, fault: str
 ) -> Array:
-    path, G = [w], np.full(len(w), float(fault == "memory_starts_at_one"))
-    for t, rows in enumerate(batches):
-        if fault == "memory_dropped" or (fault == "memory_reset" and t % per_epoch == 0):
-            G = 0 * G
-        w, G = rule(w, grad(w, rows), G)
-        path.append(w)
-    return np.array(path)[:: 1 if fault == "every_update" else per_epoch][
-        int(fault == "start_missing") :
-    ]
+    rules: dict[str, StepRule] = {
+        "ignores_the_rule": optimize.AdaGrad(),
+        "subtracts_new_weights": lambda w, g, G: (w - rule(w, g, G)[0], rule(w, g, G)[1]),
+    }
+    G = w0**0 if fault == "memory_starts_at_one" else 0 * w0
+    path = np.array(_replay(rules.get(fault, rule), grad, w0, G, batches, per_epoch, fault))
+    ends = path[::per_epoch]
+    return {
+        "every_update": path,
+        "start_missing": ends[1:],
+        "start_not_stored": np.vstack([0 * w0, ends[1:]]),
+        "start_twice": np.vstack([w0, ends[:-1]]),
+        "last_missing": ends[:-1],
+        "last_weights_only": ends[-1],
+        "rows_share_an_array": np.tile(ends[-1], (len(ends), 1)),
+        "records_after_the_run": ends[[0, -1]],
+    }.get(fault, ends)
 
 
 def _faulty_training(
@@ -235,7 +291,23 @@ def _mistakes(faulty: Callable[..., Array], **messages: str) -> list[Mistake]:
             partial(faulty, fault="drops_short_batch"),
             "You skip each epoch's last, shorter batch. An epoch uses every point.",
         ),
-        *(Mistake(name, partial(faulty, fault=name), text) for name, text in messages.items()),
+        *variants(
+            faulty,
+            one_epoch_short="You run one epoch too few. `range(1, epochs)` stops before `epochs`.",
+            one_epoch_extra="You run one epoch too many. The start is not an epoch.",
+            one_epoch_only="You get through only one epoch's batches. Is `return` inside the loop "
+            "over the epochs?",
+            one_batch_an_epoch="You use only one batch in each epoch. An epoch makes an update for "
+            "every batch.",
+            one_update_only="You stop after the first batch. Is `return` inside the loops?",
+            stale_gradient="All your gradients are taken at `w0`, not at the current weights.",
+            steps_from_start="Every update starts from `w0` again. It should start where the last one ended.",
+            weights_reset="You go back to `w0` in each epoch. The weights should carry on.",
+            update_outside_loop="Only the last batch of each epoch moves the weights. The update "
+            "belongs inside the loop over the batches.",
+            never_moves="Your weights stay at `w0`. Assign the result of each update to them.",
+        ),
+        *variants(faulty, **messages),
     ]
 
 
@@ -246,8 +318,16 @@ DECAY_MISTAKES = _mistakes(
     "fixed within each.",
     decay_compounds="You divide the last epoch's step size by p, so the divisions pile up. Start "
     "from `eta0` each time.",
+    decays_within_epochs="You divide by the number of the batch within its epoch. p is the number "
+    "of the epoch.",
+    decays_by_root="You divide by √p. Here the step size is `eta0 / p`.",
+    halves="You halve the step size in each epoch. It should be `eta0 / p`, which falls more slowly.",
+    divides_by_epochs="You divide by the total number of epochs. p is the number of the current one.",
+    step_grows="You multiply by p, so your steps grow. They should decay.",
+    eta0_missing="Your step size is 1 / p. The factor `eta0` is missing.",
     counts_from_two="Your first epoch already uses half of `eta0`. It has p = 1.",
     averages_twice="You divide by the batch size, but `grad` returns a mean already.",
+    divides_by_b="You divide by b, but `grad` returns a mean already.",
     climbs="You step along the gradient, which is uphill.",
 )
 
@@ -258,6 +338,17 @@ TRAINING_MISTAKES = _mistakes(
     "for the whole run.",
     memory_starts_at_one="Your G starts at 1. It starts at 0, and the rule adds its own ε.",
     start_missing="Your first row is missing: it should be `w0`, before any update.",
+    start_not_stored="Your first row is all zeros. It should be `w0`.",
+    start_twice="You have the start twice, and lack the last epoch. Record the weights after each "
+    "epoch, not before it.",
+    last_missing="The weights after the last epoch are missing. There should be `epochs + 1` rows.",
+    last_weights_only="You return only the last weights. We want the start and the end of every epoch.",
+    rows_share_an_array="All your rows hold the last weights. You record one array many times, and "
+    "then change it in place.",
+    records_after_the_run="You record only the start and the very end. The `append` belongs inside "
+    "the loop over the epochs.",
+    ignores_the_rule="You always use `adagrad_step`. Use the `rule` that is passed in.",
+    subtracts_new_weights="You subtract what the rule returns. It returns the new weights, not a move.",
     every_update="You record the weights after every update. We want them once an epoch, at its end.",
 )
 
