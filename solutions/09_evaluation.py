@@ -47,7 +47,7 @@ r"""
 
 A predictor $f$ is for use on points that we have not met yet. What we care about is its **generalisation error**, the expected cost on a fresh point $(X, Y)$ from the same distribution as our data:
 
-$$\mu = \mathbb E\big[\text{cost}(f(X), Y)\big].$$
+$$\mu = E\big[\text{cost}(f(X), Y)\big].$$
 
 We cannot compute $\mu$, since we do not know that distribution. What we can compute is an **empirical error**, the mean cost on some points that we have:
 
@@ -92,9 +92,9 @@ It is perfect on the birds that it knows, and far from perfect on the rest. Chap
 
 Least squares does the same, only less blatantly. Take the simplest fit, one constant $\bar y$, to $n$ targets with variance $\sigma^2$. Its training MSE is $\frac1n \sum (y_i - \bar y)^2$, which we know from chapter 3 to be too small on average: its expectation is $\sigma^2 - \sigma^2 / n$. A fresh target is independent of $\bar y$, so their variances add, and the expected squared miss is $\sigma^2 + \sigma^2 / n$. The fit has moved towards the noise in its own sample. That helps on the sample, and hurts on new targets.
 
-Now let a correct linear model have $q$ weights, the intercept included. The noise is a vector with $n$ entries, and has variance $\sigma^2$ in each of $n$ perpendicular directions. Least squares absorbs the part that lies along the $q$ columns of $X$, which leaves $n - q$ directions in the residuals. Against fresh targets at the same inputs, we face all $n$ directions of new noise, plus the $q$ that we absorbed. Dividing by $n$,
+Now let a correct linear model have $q$ weights, the intercept included. The noise is a vector with $n$ independent entries, so whichever $n$ perpendicular directions we choose, each adds $\sigma^2$ to its expected squared length. Choose the first $q$ to span the columns of $X$. Least squares absorbs the noise along those, which leaves $n - q$ directions in the residuals. Against fresh targets at the same inputs, we face all $n$ directions of new noise, plus the $q$ that we absorbed. Dividing by $n$,
 
-$$\mathbb E[\text{training MSE}] = \sigma^2 \left(1 - \frac{q}{n}\right), \qquad \mathbb E[\text{fresh MSE}] = \sigma^2 \left(1 + \frac{q}{n}\right).$$
+$$E[\text{training MSE}] = \sigma^2 \left(1 - \frac{q}{n}\right), \qquad E[\text{fresh MSE}] = \sigma^2 \left(1 + \frac{q}{n}\right).$$
 
 ### Exercise: test that claim
 
@@ -126,7 +126,7 @@ print(f"training MSE {averages[0]:.2f}, fresh MSE {averages[1]:.2f}")
 
 # %% [markdown]
 r"""
-With five weights, twenty points and $\sigma^2 = 1$, the formulas give 0.75 and 1.25, and the simulation comes close. The training error claims that we beat the noise, which no predictor can do on new data. And we were kind: at new *inputs*, the error would be higher still.
+With five weights, twenty points and $\sigma^2 = 1$, the formulas give 0.75 and 1.25, and the simulation comes close. The training error claims that we beat the noise, which no predictor can do on new data. And we were kind: at new *inputs* from the same distribution, the error would on average be higher still.
 """
 
 # %% question="optimism_with_more_data"
@@ -418,7 +418,7 @@ and $\bar e \pm z \sigma_e / \sqrt m$ would cover $\mu$ with probability $1 - \d
 
 $$S^2 = \frac{1}{m - 1} \sum_{i=1}^{m} (e_i - \bar e)^2, \qquad T = \frac{\bar e - \mu}{S / \sqrt m}.$$
 
-The denominator $S / \sqrt m$ is called the **standard error**. It is random, and now and then it comes out far too small, which makes $T$ large. So $T$ has heavier tails than a Gaussian. For Gaussian errors its distribution is known exactly, whatever $\mu$ and $\sigma_e$ are: it is **Student's t** with $m - 1$ **degrees of freedom**. (The $m$ deviations $e_i - \bar e$ sum to zero, so only $m - 1$ of them are free.)
+The denominator $S / \sqrt m$ estimates chapter 3's **standard error**, $\sigma_e / \sqrt m$, and goes by the same name. But it is random, and now and then it comes out far too small, which makes $T$ large. So $T$ has heavier tails than a Gaussian. For Gaussian errors its distribution is known exactly, whatever $\mu$ and $\sigma_e$ are: it is **Student's t** with $m - 1$ **degrees of freedom**. (The $m$ deviations $e_i - \bar e$ sum to zero, so only $m - 1$ of them are free.)
 
 Let $t_{m-1}$ be the $1 - \delta/2$ quantile of that distribution, which leaves $\delta / 2$ in each tail. Then $|T| \le t_{m-1}$ with probability $1 - \delta$. Multiply through by the standard error, and that event says that $\mu$ lies in the **t interval**
 
@@ -494,7 +494,7 @@ r"""
 
 Now take two fixed models, a **baseline** and a **new** one, and score both on the same test points. The first idea is to give each its own interval.
 
-If both intervals cover their true errors, and the intervals are **disjoint**, then the model with the lower interval really is the better. So we need the chance that both cover. Each misses with probability $\delta$, and the chance that at least one of two events happens is at most the sum of their chances.
+If both intervals cover their true errors, and the intervals are **disjoint** (they do not overlap), then the model with the lower interval really is the better. So we need the chance that both cover. Each misses with probability $\delta$, and the chance that at least one of two events happens is at most the sum of their chances.
 """
 
 # %% question="disjoint_intervals"
@@ -523,7 +523,7 @@ A **one-sided** test counts only a lead for the new model as extreme. A **two-si
 
 The simplest statistic is the number of points that the new model **wins**, by having the lower error. A tie favours neither model, so we drop the ties, and let $m$ count the points that remain.
 
-Under $H_0$ each of those points is a win with probability $\tfrac12$, like the toss of a fair coin. All $2^m$ sequences of wins and losses are then equally likely, and $\binom{m}{i}$ of them have exactly $i$ wins. So if we see $s$ wins,
+Here $H_0$ says that each of those points is a win with probability $\tfrac12$, like the toss of a fair coin. All $2^m$ sequences of wins and losses are then equally likely, and $\binom{m}{i}$ of them have exactly $i$ wins. So if we see $s$ wins,
 
 $$p = \frac{1}{2^m} \sum_{i=s}^{m} \binom{m}{i}.$$
 
@@ -598,7 +598,7 @@ Counting wins throws information away: a win by a gram counts as much as a win b
 
 $$d_i = e_i^{\text{baseline}} - e_i^{\text{new}},$$
 
-which is positive where the new model wins. Whatever made point $i$ hard for both models cancels. The expectation of $d_i$ is the gap between the two generalisation errors, and $H_0$ now says that this is zero.
+which is positive where the new model wins. Any part of the error that the two models share on point $i$ cancels. The expectation of $d_i$ is the gap between the two generalisation errors, and $H_0$ now says that this is zero.
 
 We have met this problem already: $m$ independent numbers, and a question about their mean. Put $\mu = 0$ into $T$, and we get the statistic of the **paired t-test**,
 
@@ -662,7 +662,7 @@ A reviewer writes: "The 95% intervals overlap, so the difference is not signific
 - the two t intervals, with $\delta = 0.05$, overlap;
 - the paired t-test gives a one-sided $p \le 0.01$ in favour of the new model.
 
-The differences must not all be equal, or $t$ is undefined. The baseline's errors may be on any scale, tiny or huge.
+The differences must not all be equal, or $t$ is undefined. The baseline's errors may be tiny or huge, bunched together or far apart. Yours may be any real numbers.
 """
 
 
@@ -732,7 +732,7 @@ for m in (20, 83, 200):
 
 # %% [markdown]
 r"""
-A model that wins 60% of the time is well worth having. Yet 20 test points detect it only 13% of the time, and our 83 would do so 53% of the time. It pays to work this out before collecting a test set.
+Winning 60% of the points is a clear lead. Yet 20 test points detect it only 13% of the time, and our 83 would do so 53% of the time. It pays to work this out before collecting a test set.
 
 **Predict, then try.** The power curve is jagged because the number of wins needed is a whole number.
 

@@ -1,6 +1,7 @@
 """Chapter 9's exercises on the binomial test and its power."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 import scipy
@@ -29,6 +30,11 @@ def _chances(m: int, rate: float = 0.5) -> Array:
     return np.array([math.comb(m, i) * rate**i * (1 - rate) ** (m - i) for i in range(m + 1)])
 
 
+def _sequences(wins: int, m: int) -> int:
+    """How many sequences of m tosses have at least this many wins."""
+    return sum(math.comb(m, i) for i in range(wins, m + 1))
+
+
 def least_significant_wins(m: int, alpha: float) -> int:
     """The fewest wins that reject the null hypothesis, or m + 1 if none do."""
     wins = np.arange(1, m + 1)
@@ -50,6 +56,13 @@ def power_cases(rng: Rng) -> Cases:
 def _power_with_shifted_null(m: int, rate: float, alpha: float) -> float:
     chances = _chances(m, rate)
     return chances[np.cumsum(chances[::-1])[::-1] <= alpha].sum()
+
+
+def _summing(term: Callable[[int, int, float], float]) -> Callable[[int, float, float], float]:
+    """The sum of `term(m, s, rate)` over the counts s that reject."""
+    return lambda m, rate, alpha: sum(
+        term(m, s, rate) for s in range(least_significant_wins(m, alpha), m + 1)
+    )
 
 
 NO_SUCH_COUNT = "comb(m, m + 1) is 0"
@@ -89,6 +102,42 @@ EXERCISES = [
                 "wins_and_losses",
                 lambda baseline, new: (np.sum(new < baseline), np.sum(new > baseline)),
                 "Your second number counts the losses. It should count wins and losses together.",
+            ),
+            Mistake(
+                "counts_ties",
+                lambda baseline, new: (np.sum(new < baseline), np.sum(new == baseline)),
+                "Your second number counts the ties. It should count the points that are not ties.",
+            ),
+            Mistake(
+                "length_of_mask",
+                lambda baseline, new: (len(new), len(new)),
+                "Both numbers are the number of points. `len` of a mask counts every entry, True "
+                "or False; `np.sum` counts the Trues.",
+            ),
+            Mistake(
+                "length_of_where",
+                lambda baseline, new: (1, 1),
+                "Both numbers are always 1. `np.where(mask)` returns a tuple that holds one "
+                "array, so its `len` is 1. Count with `np.sum(mask)`.",
+            ),
+            Mistake(
+                "returns_masks",
+                lambda baseline, new: (new < baseline, new != baseline),
+                "Those say which points are wins, and which are untied. Return how many there are.",
+            ),
+            Mistake(
+                "sums_the_gains",
+                lambda baseline, new: (
+                    np.sum((baseline - new)[new < baseline]),
+                    np.sum(new != baseline),
+                ),
+                "You add up the sizes of the wins. Each win counts as 1.",
+            ),
+            Mistake(
+                "higher_wins_keeps_ties",
+                lambda baseline, new: (np.sum(new > baseline), len(new)),
+                "You count the baseline's wins, but the lower error wins. And your m includes the "
+                "ties.",
             ),
         ],
     ),
@@ -150,6 +199,50 @@ EXERCISES = [
                 lambda wins, m: (m - wins + 1) / 2**m,
                 "You count each number of wins once, but it can come about in many orders.",
             ),
+            Mistake(
+                "same_term_each_time",
+                lambda wins, m: (m - wins + 1) * _chances(m)[wins],
+                "Every term of your sum is the chance of exactly `wins` wins. Use the loop's own "
+                "count in `comb`.",
+            ),
+            Mistake(
+                "one_sequence",
+                lambda wins, m: 0.5**m,
+                "You count just one sequence. Is `comb(m, i)` the right way round, and does your "
+                "loop add to its total?",
+            ),
+            Mistake(
+                "not_divided",
+                _sequences,
+                "That is the number of sequences. Divide by the number of all sequences.",
+            ),
+            Mistake(
+                "twice_m",
+                lambda wins, m: _sequences(wins, m) / (2 * m),
+                "You divide by 2m. Each toss doubles the number of sequences, so there are 2 to "
+                "the power m.",
+            ),
+            Mistake(
+                "m_squared",
+                lambda wins, m: _sequences(wins, m) / m**2,
+                "You divide by m². Each toss doubles the number of sequences, so there are 2 to "
+                "the power m.",
+            ),
+            Mistake(
+                "caret_for_power",
+                lambda wins, m: _sequences(wins, m) / (2 ^ m),
+                "In Python `2 ^ m` is not a power. Write `**`.",
+            ),
+            Mistake(
+                "wins_as_exponent",
+                lambda wins, m: _sequences(wins, m) / 2**wins,
+                "You divide by 2 to the power `wins`. The losses are tosses too.",
+            ),
+            Mistake(
+                "losses_are_free",
+                lambda wins, m: sum(math.comb(m, i) / 2**i for i in range(wins, m + 1)),
+                "Your terms have a factor ½ for each win, but each loss has chance ½ too.",
+            ),
         ],
     ),
     Code(
@@ -207,6 +300,73 @@ EXERCISES = [
                 "threshold_only",
                 lambda m, r, alpha: _chances(m, r)[least_significant_wins(m, alpha) :][:1].sum(),
                 "You count only the smallest number of wins that rejects. Larger ones reject too.",
+            ),
+            Mistake(
+                "one_order",
+                _summing(lambda m, s, rate: rate**s * (1 - rate) ** (m - s)),
+                "Each term is the chance of one sequence, but s wins can come in many orders. The "
+                "binomial coefficient is missing.",
+            ),
+            Mistake(
+                "exponents_swapped",
+                lambda m, rate, alpha: binomial_power(m, 1 - rate, alpha),
+                "You give the wins the chance 1 - `rate`, or reject at few wins. Many wins "
+                "reject, and each has chance `rate`.",
+            ),
+            Mistake(
+                "losses_are_free",
+                _summing(lambda m, s, rate: math.comb(m, s) * rate**s),
+                "Your terms have a factor for the wins, but none for the m - s losses.",
+            ),
+            Mistake(
+                "m_losses",
+                _summing(lambda m, s, rate: math.comb(m, s) * rate**s * (1 - rate) ** m),
+                "You raise 1 - `rate` to the power m. With s wins there are only m - s losses.",
+            ),
+            Mistake(
+                "exponent_brackets",
+                _summing(lambda m, s, rate: math.comb(m, s) * rate**s * (1 - rate) ** m - s),
+                "Python reads `a ** m - s` as `(a ** m) - s`. The exponent needs brackets.",
+            ),
+            Mistake(
+                "adds_p_values",
+                _summing(lambda m, s, rate: _chances(m)[s:].sum()),
+                "You add up the p-values. They only decide which counts reject; add the chances "
+                "of those counts.",
+            ),
+            Mistake(
+                "last_count_only",
+                _summing(lambda m, s, rate: rate**m * (s == m)),
+                "Only the term for m wins counts. Does your loop overwrite the total, and not add "
+                "to it?",
+            ),
+            Mistake(
+                "exact_count_as_p",
+                lambda m, rate, alpha: _chances(m, rate)[_chances(m) <= alpha].sum(),
+                "You compare `alpha` with the chance of exactly s wins. The p-value is the chance "
+                "of at least s.",
+            ),
+            Mistake(
+                "p_strictly_more",
+                lambda m, r, alpha: _chances(m, r)[least_significant_wins(m, alpha) - 1 :].sum(),
+                "You include one count that does not reject. The p-value of s includes s itself, "
+                "while `sf(s)` means more than s.",
+            ),
+            Mistake(
+                "p_at_least_alpha",
+                lambda m, rate, alpha: 1 - binomial_power(m, rate, alpha - 1e-12),
+                "You add up the counts with large p-values. It is the small ones that reject.",
+            ),
+            Mistake(
+                "halves_alpha",
+                lambda m, rate, alpha: binomial_power(m, rate, alpha / 2),
+                "You compare p with half of `alpha`. A one-sided test puts all of it in one tail.",
+            ),
+            Mistake(
+                "every_count_rejects",
+                lambda m, rate, alpha: 1.0,
+                "You always get 1, so every count rejects. Test `binomial_p(s, m)` against "
+                "`alpha`, with its arguments in that order.",
             ),
         ],
     ),

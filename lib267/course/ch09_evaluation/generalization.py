@@ -1,16 +1,14 @@
-"""Chapter 9's exercises on training error, and on the ways in which an error can flatter."""
+"""Chapter 9's exercises on the empirical error, and on how selection flatters it."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
 import scipy
 
 from lib267.arguments import Array
-from lib267.course.cases import TOY_X, TOY_Y, design, far, numbers
+from lib267.course.cases import TOY_X, TOY_Y, far, numbers
 from lib267.exercises import Cases, Code, Mistake, Rng
-from lib267.regression import least_squares
 
 Predictor = Callable[[Array], Array]
 Cost = Callable[[Array, Array], Array]
@@ -48,77 +46,6 @@ def cost_cases(rng: Rng) -> Cases:
     yield _doubled, _lopsided, numbers(rng, 6), numbers(rng, 6)
 
 
-def optimism_trial(X: Array, w: Array, var: float, rng: Rng) -> tuple[float, float]:
-    y = X @ w + rng.normal(0, np.sqrt(var), len(X))
-    y_fresh = X @ w + rng.normal(0, np.sqrt(var), len(X))
-    y_hat = X @ least_squares(X, y)
-    return np.mean((y_hat - y) ** 2), np.mean((y_hat - y_fresh) ** 2)
-
-
-TRIALS = 400
-
-
-def average_of_trials(answer: Callable[..., Any], X: Array, w: Array, var: float, rng: Rng) -> Any:
-    results = [answer(X, w, var, rng) for _ in range(TRIALS)]
-    if results[0] is None:
-        return None
-    return {"averages": np.mean(results, axis=0), "sds": np.std(results, axis=0)}
-
-
-def optimism_cases(rng: Rng) -> Cases:
-    for n, d, var in [(5, 2, 9.0), (60, 0, round(rng.uniform(0.05, 0.15), 2))]:
-        yield design(rng, n, d), numbers(rng, d + 1, mean=3, sd=0.5), var, rng
-
-
-def verify_optimism(
-    summary: dict[str, Array], X: Array, _: Array, var: float, __: Rng
-) -> str | None:
-    got, sds = summary["averages"], summary["sds"]
-    n, q = X.shape
-    means = var * np.array([n - q, n + q]) / n
-    # The residuals have covariance σ²(I - H), and σ²(I + H) on fresh targets; H projects onto X.
-    errors = var * np.sqrt(2 * np.array([n - q, n + 3 * q]) / TRIALS) / n
-    if not far(got, means, errors):
-        # With many points an MSE is nearly Gaussian, so its log sd has a known standard error.
-        if n >= 50 and far(np.log(sds / errors / np.sqrt(TRIALS)), 0, np.sqrt(0.6 / TRIALS)):
-            return (
-                "Your errors are right on average, but not in spread. Is every noise draw separate?"
-            )
-        return None
-    if np.isclose(*got):
-        return "same_targets"
-    if got[0] < 1e-9 * var:
-        return "one_shared_draw"
-    signatures = {
-        "variance_as_scale": var * means,
-        "sums": n * means,
-        "wrong_order": means[::-1],
-        "true_weights": [var, var],
-        "refits": [means[0], means[0]],
-        "no_fresh_noise": [means[0], var * q / n],
-        "noise_on_noise": [means[0], means[0] + var],
-        "takes_root": np.sqrt(means),
-    }
-    gaps = {name: np.abs(np.log(np.divide(got, pair))).max() for name, pair in signatures.items()}
-    nearest = min(gaps, key=gaps.__getitem__)
-    if gaps[nearest] < 0.2:
-        return nearest
-    return (
-        f"Over {TRIALS} calls your two errors average {got[0]:.3g} and {got[1]:.3g}, but they "
-        f"should be near {means[0]:.3g} and {means[1]:.3g}. Check that each point gets noise of "
-        "its own, and that both results are mean squared errors."
-    )
-
-
-def _trial_scoring(
-    scored: Callable[..., tuple[Array, Array]], X: Array, w: Array, var: float, rng: Rng
-) -> tuple[float, ...]:
-    """A trial whose two sets of misses are `scored(fit, truth, y, y_fresh)`."""
-    y, y_fresh = X @ w + rng.normal(0, np.sqrt(var), (2, len(X)))
-    misses = scored(lambda targets: X @ np.linalg.lstsq(X, targets)[0], X @ w, y, y_fresh)
-    return tuple(np.mean(np.square(misses), axis=1))
-
-
 def best_guesser(y: Array, candidates: int, rng: Rng) -> float:
     guesses = rng.integers(0, 2, (candidates, len(y)))
     return np.mean(guesses == y, axis=1).max()
@@ -136,7 +63,8 @@ def contests(answer: Callable[..., Any], y: Array, candidates: int, rng: Rng, ca
 
 
 def guesser_cases(rng: Rng) -> Cases:
-    for candidates, zeros, ones, calls in [(8, 2, 5, 120), (1, 4, 1, 600), (3, 3, 8, 150)]:
+    # The lone candidate comes first: if it is unfair, that explains the other failures.
+    for candidates, zeros, ones, calls in [(1, 4, 1, 600), (8, 2, 5, 120), (3, 3, 8, 150)]:
         yield rng.permutation([0] * zeros + [1] * ones), candidates, rng, calls
 
 
@@ -153,11 +81,17 @@ def verify_guessers(got: Array, y: Array, candidates: int, _: Rng, calls: int) -
         return "Return the accuracy as a share between 0 and 1, not as a percentage."
     if got.max() > 1:
         return "returns_position" if got.min() == 0 and candidates > 1 else "returns_count"
+    if np.isclose(np.abs(got - 0.5), abs(y.mean() - 0.5)).all():
+        return "one_guess_for_all"
     possible = np.allclose(got * m, np.round(got * m))
     if possible and not far(got.mean(), mean, sd / np.sqrt(calls)):
         return None
     if not far(got.mean(), 0.5, got.std() / np.sqrt(calls)):
         return "one_set_of_guesses" if possible else "averages_candidates"
+    if possible and not far(got.mean(), 1 - mean, sd / np.sqrt(calls)):
+        return "keeps_the_worst"
+    if possible and candidates == 1:
+        return "guesses_from_labels" if got.mean() > 0.5 else "impossible_guesses"
     if not possible and np.allclose(got * candidates, np.round(got * candidates)):
         return "wrong_axis"
     if not possible:
@@ -217,83 +151,27 @@ EXERCISES = [
                 lambda f, cost, x, y: cost(f(x), y),
                 "Those are the costs of the separate points. The error is one number.",
             ),
-        ],
-    ),
-    Code(
-        "optimism_trial",
-        optimism_trial,
-        optimism_cases,
-        driver=average_of_trials,
-        verify=verify_optimism,
-        equivalent={
-            "X @ w + rng.normal(0, np.sqrt(var), len(X)) -> "
-            "X @ w - rng.normal(0, np.sqrt(var), len(X))": "the noise is symmetric"
-        },
-        topics="9.1",
-        hints=[
-            "There are two sets of targets, but only one fit.",
-            "Each set of targets is `X @ w + rng.normal(0, np.sqrt(var), len(X))`.",
-            "`y_hat = X @ least_squares(X, y)`. Score that same `y_hat` against both sets.",
-        ],
-        mistakes=[
             Mistake(
-                "same_targets",
-                partial(_trial_scoring, lambda fit, truth, y, new: (fit(y) - y, fit(y) - y)),
-                "Your two errors are equal. The fresh targets need a second draw of the noise.",
+                "squares_the_cost",
+                lambda f, cost, x, y: np.mean(cost(f(x), y) ** 2),
+                "You square the costs. `cost` has done any squaring that is needed.",
             ),
             Mistake(
-                "refits",
-                partial(_trial_scoring, lambda fit, truth, y, new: (fit(y) - y, fit(new) - new)),
-                "You seem to fit again on the fresh targets, which makes both results training "
-                "errors. The second should score the first fit.",
+                "first_point_only",
+                lambda f, cost, x, y: cost(f(x), y)[0] / len(y),
+                "Only the first point's cost counts. Is your `return` inside the loop?",
             ),
             Mistake(
-                "true_weights",
-                partial(_trial_scoring, lambda fit, truth, y, new: (truth - y, truth - new)),
-                "Both errors average σ², as those of the true `w` would. Use `w` only to make the "
-                "targets, and predict with fitted weights.",
+                "last_point_only",
+                lambda f, cost, x, y: cost(f(x), y)[-1] / len(y),
+                "Only the last point's cost counts. Does your loop overwrite the total, and not "
+                "add to it?",
             ),
             Mistake(
-                "no_fresh_noise",
-                partial(_trial_scoring, lambda fit, truth, y, new: (fit(y) - y, fit(y) - truth)),
-                "Your second error seems to be measured against `X @ w`. Fresh targets are noisy too.",
-            ),
-            Mistake(
-                "noise_on_noise",
-                partial(
-                    _trial_scoring,
-                    lambda fit, truth, y, new: (fit(y) - y, fit(y) - y - new + truth),
-                ),
-                "Your fresh targets seem to be the old ones plus more noise. Start again from `X @ w`.",
-            ),
-            Mistake(
-                "one_shared_draw",
-                lambda X, w, var, rng: (0.0, 2 * var * rng.normal() ** 2),
-                "Your fit is perfect, so its targets have no scatter. Each point needs a noise draw "
-                "of its own: give `rng.normal` a size.",
-            ),
-            Mistake(
-                "takes_root",
-                lambda *args: np.sqrt(optimism_trial(*args)),
-                "Those look like RMSEs. The formulas are for mean squared errors.",
-            ),
-            Mistake(
-                "variance_as_scale",
-                lambda X, w, var, rng: optimism_trial(X, w, var**2, rng),
-                "Your noise has variance `var` squared: `rng.normal` takes a standard deviation.",
-            ),
-            Mistake(
-                "sums",
-                lambda X, w, var, rng: len(X) * np.array(optimism_trial(X, w, var, rng)),
-                "Your errors are n times too large. Average the squared misses over the points.",
-                "M9.12",
-            ),
-            Mistake(
-                "wrong_order",
-                lambda *args: optimism_trial(*args)[::-1],
-                "Your first error is the larger. The training error comes first, and it is the "
-                "one that the fit has pushed down.",
-                "M9.1",
+                "skips_first_point",
+                lambda f, cost, x, y: cost(f(x), y)[1:].sum() / len(y),
+                "You leave out the first point. The formula counts from 1, but Python counts from "
+                "0.",
             ),
         ],
     ),
@@ -349,6 +227,30 @@ EXERCISES = [
                 lambda y, c, rng: _hits(y, c, rng).mean(axis=0).max(),
                 "You average over the candidates and pick the best label. It should be the other "
                 "way round.",
+            ),
+            Mistake(
+                "one_guess_for_all",
+                lambda y, c, rng: (rng.integers(0, 2, (c, 1)) == y).mean(axis=1).max(),
+                "Each candidate tosses one coin, and gives that answer for every label. Each "
+                "label needs a toss of its own.",
+            ),
+            Mistake(
+                "keeps_the_worst",
+                lambda y, c, rng: _hits(y, c, rng).mean(axis=1).min(),
+                "Your winner scores like the worst candidate. Keep the highest accuracy, and not "
+                "the highest share of wrong guesses.",
+            ),
+            Mistake(
+                "guesses_from_labels",
+                lambda y, c, rng: (rng.choice(y, (c, len(y))) == y).mean(axis=1).max(),
+                "Even a lone candidate beats 50% on average, so its guesses are no fair tosses. "
+                "Draw them from 0 and 1 with equal chances, and not from `y`.",
+            ),
+            Mistake(
+                "impossible_guesses",
+                lambda y, c, rng: (rng.integers(0, 3, (c, len(y))) == y).mean(axis=1).max(),
+                "A lone candidate scores below 50% on average. Can a guess be something other "
+                "than 0 or 1? Check the limits that you give to `rng`.",
             ),
         ],
     ),

@@ -203,7 +203,10 @@ EXERCISES = [
         11 / 1024,
         "Without the ties m = 10. Ten sequences have 9 wins and one has 10, so p = 11/1024 = 0.0107.",
         topics="9.8",
-        hints=["Drop the ties. Then count the sequences of tosses with at least 9 heads."],
+        hints=[
+            "Which of the 12 points count towards m?",
+            "Count the sequences of 10 tosses with at least 9 heads.",
+        ],
         mistakes=[
             Mistake(
                 "observed_rate_as_null",
@@ -317,13 +320,13 @@ EXERCISES = [
         "to Gaussian. Which one-sided test should you plan to use, at $\\alpha = 0.05$?",
         [
             Right(
-                "The paired t-test: the binomial test could never reject.",
-                "Even four wins in four give p = 1/16 = 0.0625. The t-test can use the sizes of the "
-                "differences, and here its assumption holds.",
+                "The paired t-test, which uses the sizes of the differences.",
+                "The binomial test could never reject: even four wins in four give p = 1/16 = "
+                "0.0625. The t-test can, and here its assumption holds.",
             ),
             Wrong(
                 "fewer_assumptions",
-                "The binomial test: fewer assumptions always give better results.",
+                "The binomial test, since fewer assumptions give better results.",
                 "Assuming less has a price. What is the smallest p that four points can give?",
                 "M9.13",
             ),

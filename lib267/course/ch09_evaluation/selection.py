@@ -1,20 +1,15 @@
-"""Chapter 9's exercises on splits and cross-validation, and its lab."""
+"""Chapter 9's exercises on choosing a polynomial's degree."""
 
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
-from lib267 import evaluation
 from lib267.arguments import Array
-from lib267.course.cases import not_uniform, numbers
-from lib267.course.ch09_evaluation.models import MASS, RULER, linear_model, mean_model, polynomial
-from lib267.evaluation import FitPredict
+from lib267.course.cases import numbers
+from lib267.course.ch09_evaluation.folds import cross_validated_mse
+from lib267.course.ch09_evaluation.models import MASS, RULER, mse_of, polynomial
 from lib267.exercises import Cases, Code, Mistake, Rng
-
-
-def _mse(model: FitPredict, train: Array, y_train: Array, new: Array, y_new: Array) -> float:
-    return np.mean((model(train, y_train, new) - y_new) ** 2)
 
 
 def degree_errors(
@@ -26,85 +21,19 @@ def degree_errors(
     return on_train.mean(axis=1), on_validation.mean(axis=1)
 
 
+def _scored_by(score: Callable[[Array], float]) -> Callable[..., list[list[float]]]:
+    """Both curves, with `score(misses)` in place of the MSE."""
+    return lambda a, y, b, z, top: [
+        [score(polynomial(p)(a, y, new) - targets) for p in range(top + 1)]
+        for new, targets in ((a, y), (b, z))
+    ]
+
+
 def degree_cases(rng: Rng) -> Cases:
     line = np.array([[0.0], [1.0], [2.0]])
     yield line, np.array([0.0, 2.0, 2.0]), np.array([[3.0], [4.0]]), np.array([3.0, 4.0]), 2
     for n, m, d, max_degree in [(12, 7, 1, 3), (20, 9, 2, 2)]:
         yield numbers(rng, n, d), numbers(rng, n), numbers(rng, m, d), numbers(rng, m), max_degree
-
-
-def split_cases(rng: Rng) -> Cases:
-    for sizes in [(10, 3, 2), (7, 1, 4), (900, 200, 300 + int(rng.integers(50)))]:
-        yield *sizes, rng
-
-
-def verify_split(got: tuple[Array, ...], n: int, n_val: int, n_test: int, _: Rng) -> str | None:
-    sizes, wanted = [len(part) for part in got], [n - n_val - n_test, n_val, n_test]
-    rows = np.concatenate(got)
-    if sizes != wanted:
-        if sorted(sizes) == sorted(wanted):
-            return "wrong_order"
-        return f"Your parts have {sizes} rows, but should have {wanted}. Where does each one end?"
-    if rows.min() < 0 or rows.max() >= n:
-        return f"Row numbers run from 0 to n - 1, which is {n - 1} here."
-    if any(len(set(part)) < len(part) for part in got):
-        return "with_replacement"
-    if len(set(rows)) < n:
-        return "parts_overlap"
-    return "not_shuffled" if any(not_uniform((part + 0.5) / n) for part in got) else None
-
-
-def _cut(rows: Array, n_validation: int, n_test: int) -> list[Array]:
-    return np.split(rows, [-n_validation - n_test, -n_test])
-
-
-def fold_cases(rng: Rng) -> Cases:
-    yield from [(6, 3), (7, 3), (11, 4), (5, 5), (9, 2)]
-    yield 7 * int(rng.integers(2, 9)) + int(rng.integers(2, 6)), 7
-
-
-def _blocks(k: int, size: int, end: int) -> list[Array]:
-    """Blocks of one size, but for the last, which runs to `end`."""
-    return np.split(np.arange(end), size * np.arange(1, k))
-
-
-def cross_validated_mse(model: FitPredict, inputs: Array, y: Array, k: int) -> float:
-    return evaluation.cross_validate(model, inputs, y, k).mean()
-
-
-def leaky_cross_validation(model: FitPredict, inputs: Array, y: Array, k: int) -> float:
-    scores = []
-    for fold in np.array_split(np.arange(len(y)), k):
-        y_hat = model(inputs, y, inputs[fold])
-        scores.append(np.mean((y_hat - y[fold]) ** 2))
-    return float(np.mean(scores))
-
-
-def validation_cases(rng: Rng) -> Cases:
-    yield mean_model, np.arange(4.0)[:, np.newaxis], np.array([1.0, 3.0, 5.0, 9.0]), 2
-    for n, d, k in [(11, 1, 3), (22, 2, 5), (6, 1, 6)]:
-        yield linear_model, numbers(rng, n, d), numbers(rng, n), k
-
-
-def _rounds(
-    roles: Callable[[Array, Array], tuple[Array, Array]],
-    model: FitPredict,
-    inputs: Array,
-    y: Array,
-    k: int,
-) -> float:
-    """Cross-validation in which `roles(fold, rest)` gives the rows to fit and the rows to score."""
-    pairs = [roles(fold, np.delete(range(len(y)), fold)) for fold in evaluation.k_folds(len(y), k)]
-    return sum(_mse(model, inputs[a], y[a], inputs[b], y[b]) for a, b in pairs) / k
-
-
-def _flattening(model: FitPredict, inputs: Array, y: Array, k: int) -> float:
-    return cross_validated_mse(lambda a, y, b: model(a.ravel(), y, b), inputs, y, k)
-
-
-def _pooled(model: FitPredict, inputs: Array, y: Array, k: int) -> float:
-    sizes = [len(fold) for fold in evaluation.k_folds(len(y), k)]
-    return np.average(evaluation.cross_validate(model, inputs, y, k), weights=sizes)
 
 
 def choose_and_test(
@@ -119,6 +48,7 @@ def lab_cases(rng: Rng) -> Cases:
     fixed = np.random.default_rng(110).permutation(len(MASS))
     for rows, n, m, d, degrees, k in [
         (fixed, 14, 4, 1, [1, 2, 3], 3),
+        (fixed, 29, 6, 1, [2, 1], 5),  # k is 5, yet the test error still disagrees
         (rng.permutation(len(MASS)), 42, 9, 2, [3, 1, 0], 4),
         (rng.permutation(len(MASS)), 60, 20, 3, [0, 2], 5),
     ]:
@@ -151,6 +81,21 @@ def _position(
     best, errors = choose_and_test(a, y, b, z, degrees, k)
     position = degrees.index(best)
     return position, (polynomial(position)(a, y, b) - z) ** 2 if refit else errors
+
+
+def _fitting(
+    other: Callable[[int, list[int]], int], returned: bool = False
+) -> Callable[..., tuple[int, Array]]:
+    """The lab, with the degree `other(best, degrees)` in the final fit."""
+
+    def lab(
+        a: Array, y: Array, b: Array, z: Array, degrees: list[int], k: int
+    ) -> tuple[int, Array]:
+        best = choose_and_test(a, y, b, z, degrees, k)[0]
+        fitted = other(best, degrees)
+        return fitted if returned else best, (polynomial(fitted)(a, y, b) - z) ** 2
+
+    return lab
 
 
 POSITION = "You use the winner's position in `degrees` as if it were the degree itself."
@@ -205,143 +150,55 @@ EXERCISES = [
                 lambda *args: degree_errors(*args)[::-1],
                 "The two results are the wrong way round: the training errors come first.",
             ),
-        ],
-    ),
-    Code(
-        "split_rows",
-        evaluation.split_rows,
-        split_cases,
-        verify=verify_split,
-        any_size=True,
-        topics="9.3",
-        forbid="train_test_split",
-        hints=[
-            "Shuffle the row numbers once, like a pack of cards, and cut the pack in two places.",
-            "`rng.permutation(n)` is the shuffled pack. The first cut comes after "
-            "`n_train = n - n_validation - n_test` rows, and the second `n_validation` rows later.",
-        ],
-        mistakes=[
             Mistake(
-                "not_shuffled",
-                lambda n, v, t, rng: _cut(np.arange(n), v, t),
-                "Your parts are not spread over all the rows. Files are often sorted, so one "
-                "part might get all the birds of one species.",
+                "always_max_degree",
+                lambda *args: [np.full(len(e), e[-1]) for e in degree_errors(*args)],
+                "Every entry belongs to the highest degree. Make a new model from the loop's own "
+                "degree in each round.",
             ),
             Mistake(
-                "parts_overlap",
-                lambda n, v, t, rng: [rng.permutation(n)[:size] for size in (n - v - t, v, t)],
-                "Some rows are in two parts, as when each part is drawn separately. A row that "
-                "was fitted is no longer held out.",
+                "fits_both_sets",
+                lambda a, y, b, z, p: [
+                    degree_errors(np.r_[a, b], np.r_[y, z], *scored, p)[1]
+                    for scored in ((a, y), (b, z))
+                ],
+                "You fit to both sets together. The validation points must play no part in the "
+                "fit.",
             ),
             Mistake(
-                "with_replacement",
-                lambda n, v, t, rng: _cut(rng.choice(n, n), v, t),
-                "Some rows appear twice within a part. `rng.choice` and `rng.integers` draw with "
-                "replacement, unless told otherwise.",
+                "training_twice",
+                lambda a, y, b, z, p: degree_errors(a, y, a, y, p),
+                "Both results are training errors. The second should score the predictions for "
+                "`validation`.",
             ),
             Mistake(
-                "wrong_order",
-                lambda *args: evaluation.split_rows(*args)[::-1],
-                "The sizes are right, but the order should be training, validation, test.",
+                "divides_by_n",
+                lambda a, y, b, z, p: (
+                    np.array(degree_errors(a, y, b, z, p)) * [[1], [len(z) / len(y)]]
+                ),
+                "You divide both sums by the size of the training set. Each set has its own size.",
             ),
             Mistake(
-                "shuffle_returns_none",
-                lambda n, v, t, rng: rng.shuffle(np.arange(n))[:v],
-                "`rng.shuffle` works in place and returns `None`. Keep using the array that you "
-                "gave it, or call `rng.permutation`.",
-            ),
-        ],
-    ),
-    Code(
-        "k_folds",
-        evaluation.k_folds,
-        fold_cases,
-        topics="9.4",
-        forbid="array_split KFold",
-        hints=[
-            "Every fold gets `n // k` rows. That leaves `n % k` rows over, for the first folds.",
-            "Keep a running `start`. Fold i has `size = n // k + (i < n % k)` rows, and is "
-            "`np.arange(start, start + size)`.",
-        ],
-        mistakes=[
-            Mistake(
-                "drops_remainder",
-                lambda n, k: _blocks(k, n // k, n // k * k),
-                "When k does not divide n, the last rows are in no fold, and are never scored.",
+                "last_degree_only",
+                lambda *args: [e[-1] for e in degree_errors(*args)],
+                "You return only the highest degree's errors. Collect one pair in each round of "
+                "the loop.",
             ),
             Mistake(
-                "remainder_in_last_fold",
-                lambda n, k: _blocks(k, n // k, n),
-                "All the spare rows go to your last fold. Hand them out one each, from the first.",
+                "squares_the_mean",
+                _scored_by(lambda misses: misses.mean() ** 2),
+                "You average the misses and then square, so opposite signs cancel. Square each "
+                "first.",
             ),
             Mistake(
-                "rounds_size_up",
-                lambda n, k: _blocks(k, -(-n // k), n),
-                "You round every size up, which starves the last fold. Only `n % k` folds get "
-                "the extra row.",
+                "not_squared",
+                _scored_by(np.mean),
+                "You average the misses without squaring them, so opposite signs cancel.",
             ),
             Mistake(
-                "deals_in_turn",
-                lambda n, k: [np.arange(i, n, k) for i in range(k)],
-                "You deal the rows out in turn. That makes folds too, but here each should be a "
-                "block of consecutive rows.",
-            ),
-            Mistake(
-                "spare_rows_elsewhere",
-                lambda n, k: np.split(np.arange(n), np.arange(1, k) * n // k),
-                "The sizes are right, but the longer folds should come first.",
-            ),
-            Mistake(
-                "start_ignores_spare_rows",
-                lambda n, k: [i * (n // k) + np.arange(n // k + (i < n % k)) for i in range(k)],
-                "Your folds overlap. After a longer fold, the next one has to start later.",
-            ),
-        ],
-    ),
-    Code(
-        "cross_validated_mse",
-        cross_validated_mse,
-        validation_cases,
-        starter=leaky_cross_validation,
-        topics="9.4",
-        forbid="cross_validate cross_val_score",
-        hints=[
-            "Which rows is the model fitted on? Are the rows of `fold` among them?",
-            "`rest = np.delete(np.arange(len(y)), fold)` lists the other rows. Use it on both "
-            "`inputs` and `y`.",
-        ],
-        mistakes=[
-            Mistake(
-                "fits_the_fold",
-                partial(_rounds, lambda fold, rest: (fold, fold)),
-                "You fit on the very fold that you score, so this is still a training error.",
-            ),
-            Mistake(
-                "scores_the_rest",
-                partial(_rounds, lambda fold, rest: (rest, rest)),
-                "You fit on the right rows, but score them too. Only the fold is unseen.",
-            ),
-            Mistake(
-                "roles_swapped",
-                partial(_rounds, lambda fold, rest: (fold, rest)),
-                "You fit on one fold and score the others. The model should get most of the data.",
-            ),
-            Mistake(
-                "flattens_inputs",
-                _flattening,
-                "The model got a 1-D array of inputs. Mind that `np.delete` flattens a table "
-                "unless you give it an axis.",
-            ),
-            Mistake(
-                "last_fold_only",
-                lambda *args: evaluation.cross_validate(*args)[-1],
-                "Only the last fold's score counts. Is a line outside the loop that belongs in it?",
-            ),
-            Mistake(
-                "pools_points",
-                _pooled,
-                "You average over all the points at once. That would serve too, but here each "
-                "fold's MSE counts equally, whatever its size.",
+                "absolute_misses",
+                _scored_by(lambda misses: np.abs(misses).mean()),
+                "Those are mean absolute errors. Square the misses.",
             ),
         ],
     ),
@@ -362,13 +219,13 @@ EXERCISES = [
         mistakes=[
             Mistake(
                 "selects_on_test_set",
-                _chosen_by(lambda model, a, y, b, z, k: _mse(model, a, y, b, z)),
+                _chosen_by(lambda model, a, y, b, z, k: mse_of(model, a, y, b, z)),
                 "You choose the degree by its test error, so the test errors flatter the winner.",
                 "M9.4",
             ),
             Mistake(
                 "selects_on_training_error",
-                _chosen_by(lambda model, a, y, b, z, k: _mse(model, a, y, a, y)),
+                _chosen_by(lambda model, a, y, b, z, k: mse_of(model, a, y, a, y)),
                 "You always pick the highest degree, as the training error would.",
                 "M9.2",
             ),
@@ -381,13 +238,70 @@ EXERCISES = [
             Mistake("fits_position", partial(_position, refit=True), POSITION),
             Mistake(
                 "averages_errors",
-                _finished_by(lambda p, *data: (p, _mse(polynomial(p), *data))),
+                _finished_by(lambda p, *data: (p, mse_of(polynomial(p), *data))),
                 "That is the test MSE. Intervals and paired tests need each point's own error.",
             ),
             Mistake(
                 "not_squared",
                 _finished_by(lambda p, a, y, b, z: (p, polynomial(p)(a, y, b) - z)),
                 "Those are the residuals. Each error is the square of one.",
+            ),
+            Mistake(
+                "position_plus_one",
+                _fitting(lambda best, degrees: degrees.index(best) + 1, returned=True),
+                "You take the winner's position plus 1 as its degree, but `degrees` need not be "
+                "1, 2, 3 and so on. Look the position up in it.",
+            ),
+            Mistake(
+                "refits_last_degree",
+                _fitting(lambda best, degrees: degrees[-1]),
+                "You pick the right degree, but refit the last one that the loop tried. Make the "
+                "final model from the winner.",
+            ),
+            Mistake(
+                "last_degree_wins",
+                _fitting(lambda best, degrees: degrees[-1], returned=True),
+                "The last degree in the list always wins. Do you update the best score so far, "
+                "and score each degree with its own model?",
+            ),
+            Mistake(
+                "first_degree_wins",
+                _fitting(lambda best, degrees: degrees[0], returned=True),
+                "The first degree in the list always wins. Is the loop scoring each degree with "
+                "its own model, and running to its end?",
+            ),
+            Mistake(
+                "five_folds",
+                _chosen_by(lambda model, a, y, b, z, k: cross_validated_mse(model, a, y, 5)),
+                "You seem to use five folds, whatever `k` is.",
+            ),
+            Mistake(
+                "fits_test_set",
+                _finished_by(lambda p, a, y, b, z: (p, (polynomial(p)(b, z, b) - z) ** 2)),
+                "You fit the final model to the test set, so its errors are training errors.",
+                "M9.4",
+            ),
+            Mistake(
+                "fits_both_sets",
+                _finished_by(
+                    lambda p, a, y, b, z: (p, (polynomial(p)(np.r_[a, b], np.r_[y, z], b) - z) ** 2)
+                ),
+                "The test points are in your final fit. It should see only the training set.",
+            ),
+            Mistake(
+                "training_errors",
+                _finished_by(lambda p, a, y, b, z: (p, (polynomial(p)(a, y, a) - y) ** 2)),
+                "Those are the errors on the training points. Score the test points.",
+            ),
+            Mistake(
+                "absolute_errors",
+                _finished_by(lambda p, a, y, b, z: (p, np.abs(polynomial(p)(a, y, b) - z))),
+                "Those are absolute errors. Square each miss.",
+            ),
+            Mistake(
+                "returns_predictions",
+                _finished_by(lambda p, a, y, b, z: (p, polynomial(p)(a, y, b))),
+                "Those are the predictions. Return their squared misses.",
             ),
         ],
     ),

@@ -45,6 +45,10 @@ def _paired(
     return lambda a, b: (t_of(a, b), p_of(t_of(a, b), len(a)))
 
 
+def _density(t: float, df: int) -> float:
+    return (1 + t**2 / df) ** (-(df + 1) / 2) / (np.sqrt(df) * scipy.special.beta(0.5, df / 2))
+
+
 def _unpaired_t(baseline: Array, new: Array) -> float:
     return np.mean(baseline - new) / np.hypot(_se(baseline), _se(new))
 
@@ -55,20 +59,32 @@ def hidden_improvement(baseline: Array) -> Array:
 
 def baseline_cases(rng: Rng) -> Cases:
     yield (FIVE_ERRORS + 10,)
-    for m, scale in [(6, 0.01), (12, 100), (200, 1)]:
+    # A gain in proportion to the errors is too uneven on the first, and too large on the second.
+    yield (np.array([4.0, 4.0, 5.0, 5.0, 22.0]),)
+    yield (FIVE_ERRORS + 10_000,)
+    for m, scale in [(6, 1e-8), (12, 1e8), (200, 1)]:
         yield (scale * rng.uniform(5, 10, m).round(2),)
 
 
 def verify_improvement(new: Array, baseline: Array) -> str | None:
+    if np.array_equal(new, baseline):
+        return (
+            "Your errors equal the baseline's. Beside huge errors, a tiny fixed gain is lost in "
+            "rounding, so size it by the baseline's standard error."
+        )
     try:
         t, p = evaluation.paired_t_test(baseline, new)
     except ValueError:
         return "constant_gain"
     if t <= 0:
         return "no_better"
-    if evaluation.t_interval(new)[1] < evaluation.t_interval(baseline)[0]:
-        return "intervals_disjoint"
-    return "uneven_gain" if p > 0.01 else None
+    disjoint = evaluation.t_interval(new)[1] < evaluation.t_interval(baseline)[0]
+    if not disjoint and p <= 0.01:
+        return None
+    shares = 1 - new / baseline
+    if np.ptp(shares) < 1e-6 * shares.mean():
+        return "proportional_gain"
+    return "intervals_disjoint" if disjoint else "uneven_gain"
 
 
 STILL_HIDDEN = [
@@ -155,6 +171,64 @@ EXERCISES = [
                 _around(lambda e, delta: -_t(e, delta) * _se(e)),
                 "Your low end is above your high end. Mind that the δ/2 quantile is negative.",
             ),
+            Mistake(
+                "root_of_m_minus_one",
+                _around(lambda e, delta: _t(e, delta) * e.std(ddof=1) / np.sqrt(len(e) - 1)),
+                "You divide S by √(m - 1). The m - 1 belongs inside S² and in the degrees of "
+                "freedom; the mean is of m errors.",
+            ),
+            Mistake(
+                "times_root_of_m",
+                _around(lambda e, delta: _t(e, delta) * _se(e) * len(e)),
+                "You multiply S by √m, so more points would widen the interval. Divide.",
+            ),
+            Mistake(
+                "root_of_sd",
+                _around(lambda e, delta: _t(e, delta) * np.sqrt(e.std(ddof=1) / len(e))),
+                "You take the root of S. `np.std` has taken the root of S² already.",
+            ),
+            Mistake(
+                "fixed_delta",
+                lambda errors, delta: evaluation.t_interval(errors, 0.05),
+                "Your interval is always the 95% one. Its level depends on `delta`.",
+            ),
+            Mistake(
+                "level_brackets",
+                _around(lambda e, delta: _t(e, 1 + delta) * _se(e)),
+                "You ask for the (1 - δ)/2 quantile. Only δ is halved: 1 - δ/2.",
+            ),
+            Mistake(
+                "delta_quantile",
+                _around(lambda e, delta: -_t(e, 2 * delta) * _se(e)),
+                "You ask for the δ quantile, which is negative. The right one has δ/2 above it.",
+            ),
+            Mistake(
+                "cdf_for_quantile",
+                _around(lambda e, delta: scipy.special.stdtr(len(e) - 1, 1 - delta / 2) * _se(e)),
+                "You call `cdf`, which turns a value into a probability. The quantile goes the "
+                "other way.",
+            ),
+            Mistake(
+                "level_for_quantile",
+                _around(lambda e, delta: (1 - delta / 2) * _se(e)),
+                "You multiply by the level 1 - δ/2 itself. Look up its quantile.",
+            ),
+            Mistake(
+                "no_quantile",
+                _around(lambda e, delta: _se(e)),
+                "You go one standard error each way. The quantile of t says how many are needed.",
+            ),
+            Mistake(
+                "halves_the_width",
+                _around(lambda e, delta: _t(e, delta) * _se(e) / 2),
+                "You halve tS/√m, but it is the half-width already.",
+            ),
+            Mistake(
+                "not_centred",
+                lambda e, delta: np.array(evaluation.t_interval(e, delta)) - e.mean(),
+                "Your interval has the right width, but lies around 0. Centre it on the mean "
+                "error.",
+            ),
         ],
     ),
     Code(
@@ -220,6 +294,66 @@ EXERCISES = [
                 "t is right, but you look it up in a Gaussian, whose tails are too light.",
                 "M9.5",
             ),
+            Mistake(
+                "denominator_brackets",
+                _paired(t_of=lambda a, b: np.mean(a - b) / _se(a - b) / len(a)),
+                "Your t is m times too small: you divide by √m where you should multiply. Put "
+                "brackets around the whole denominator.",
+            ),
+            Mistake(
+                "no_root_of_m",
+                _paired(t_of=lambda a, b: np.sum(a - b) / np.std(a - b, ddof=1)),
+                "Your t is √m times too large. It is the mean difference over S/√m, with a root "
+                "on m.",
+            ),
+            Mistake(
+                "root_of_m_minus_one",
+                _paired(
+                    t_of=lambda a, b: np.mean(a - b) / np.std(a - b, ddof=1) * np.sqrt(len(a) - 1)
+                ),
+                "You divide S by √(m - 1). The m - 1 belongs inside S² and in the degrees of "
+                "freedom; the mean is of m differences.",
+            ),
+            Mistake(
+                "variance_for_sd",
+                _paired(t_of=lambda a, b: np.mean(a - b) / _se(a - b) / np.std(a - b, ddof=1)),
+                "You divide by the variance of the differences, where their standard deviation "
+                "belongs.",
+            ),
+            Mistake(
+                "absolute_differences",
+                lambda a, b: evaluation.paired_t_test(np.abs(a - b), 0 * b),
+                "You take the sizes of the differences, so a loss counts as a gain. Keep their "
+                "signs.",
+            ),
+            Mistake(
+                "difference_of_spreads",
+                _paired(t_of=lambda a, b: np.mean(a - b) / (_se(a) - _se(b))),
+                "You subtract the two models' spreads. The test needs the spread of the "
+                "differences.",
+            ),
+            Mistake(
+                "spread_of_baseline",
+                _paired(t_of=lambda a, b: np.mean(a - b) / _se(a)),
+                "You use the spread of the baseline's errors. The test needs the spread of the "
+                "differences.",
+            ),
+            Mistake(
+                "density_for_area",
+                _paired(p_of=lambda t, m: _density(t, m - 1)),
+                "t is right, but your p is the height of the density there. It should be the area "
+                "above t.",
+            ),
+            Mistake(
+                "halves_p",
+                _paired(p_of=lambda t, m: scipy.special.stdtr(m - 1, -t) / 2),
+                "t is right, but you halve p. The area above t is one-sided already.",
+            ),
+            Mistake(
+                "doubles_p",
+                _paired(p_of=lambda t, m: 2 * scipy.special.stdtr(m - 1, -t)),
+                "t is right, but you double p. Our test is one-sided.",
+            ),
         ],
     ),
     Code(
@@ -235,7 +369,8 @@ EXERCISES = [
             "The intervals overlap if the gain is small beside the baseline's standard error. The "
             "paired test only asks whether the gain is steady.",
             "Subtract about one standard error of `baseline` from every error, but not exactly "
-            "the same amount: `np.linspace(0.9, 1, m)` varies just a little.",
+            "the same amount from each.",
+            "`np.linspace(0.9, 1, m)` gives m factors that vary just a little.",
         ],
         mistakes=[
             Mistake(
@@ -251,9 +386,10 @@ EXERCISES = [
             ),
             Mistake(
                 "intervals_disjoint",
-                lambda baseline: baseline / 2,
+                lambda baseline: baseline - _se(baseline) * np.linspace(8, 9, len(baseline)),
                 "Your gain is so large that the intervals do not overlap. Size it by the width "
-                "of the baseline's interval: the paired test does not need a large gain.",
+                "of the baseline's interval, and not by its mean or a fixed number: the paired "
+                "test does not need a large gain.",
                 "M9.7",
             ),
             Mistake(
@@ -261,6 +397,13 @@ EXERCISES = [
                 lambda baseline: baseline - _se(baseline) * (np.arange(len(baseline)) == 0),
                 "The intervals overlap, but the paired p is above 0.01. Your gain varies too much "
                 "from point to point, compared with its mean.",
+            ),
+            Mistake(
+                "proportional_gain",
+                lambda baseline: 0.99 * baseline,
+                "You cut every error by the same share. That gain is as uneven as the errors are, "
+                "and too large if they lie close together. Subtract a steady amount, sized by the "
+                "baseline's standard error.",
             ),
         ],
     ),
