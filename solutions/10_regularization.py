@@ -170,6 +170,7 @@ def ridge(X, y, lam):
     """The weights that minimise J. The first column of X is ones, and its weight is unpenalised.
 
     X: shape (n, d + 1). y: shape (n,). lam: a number, 0 or more. Returns shape (d + 1,).
+    If lam is 0, the columns of X are linearly independent.
     """
     # BEGIN SOLUTION
     D = np.eye(X.shape[1])
@@ -266,7 +267,7 @@ The raw intercept and slopes can be read off the right-hand side.
 
 ### Exercise: scale, fit, and convert back
 
-Standardise each column of `inputs` (with `ddof=0`), put a column of ones in front, and fit. Return the weights in **raw** units, so that the predictions are `w[0] + inputs @ w[1:]`. The argument `fit` is a function such as your `ridge`: call it as `fit(X, y, lam)`.
+Standardise each column of `inputs` (with `ddof=0`; none is constant), put a column of ones in front, and fit. Return the weights in **raw** units, so that the predictions are `w[0] + inputs @ w[1:]`. The argument `fit` is a function such as your `ridge`: call it as `fit(X, y, lam)`.
 """
 
 
@@ -334,7 +335,7 @@ There are three cases.
 - For $w < 0$ it is $S_n w - u - \lambda/2$. It vanishes at $w = (u + \lambda/2) / S_n$, which is indeed negative if $u < -\lambda/2$.
 - Otherwise $J$ rises on both sides of the kink, and the minimum is at **exactly** 0.
 
-Think of $u$ as the data's **pull** on a weight that sits at 0. The lasso's penalty holds against any pull up to $\lambda/2$. Ridge's penalty is flat at 0, so the faintest pull moves the weight. One function covers all three cases, the **soft threshold**:
+Think of $u$ as the data's **pull** on a weight that sits at 0. The lasso's penalty holds against any pull up to $\lambda/2$. Ridge's penalty has derivative 0 there, so the faintest pull moves the weight. One function covers all three cases, the **soft threshold**:
 
 $$\text{soft}(u, t) = \text{sign}(u) \cdot \max(\lvert u \rvert - t,\ 0), \qquad w = \frac{\text{soft}(u, \lambda/2)}{S_n} .$$
 
@@ -378,7 +379,7 @@ explore("kink_at_zero")
 
 # %% [markdown]
 r"""
-With two weights there is a picture. The loss has elliptical contours around the least-squares fit. The prior's contours surround the origin: circles for the Gaussian, and diamonds for the Laplace. At the MAP estimate a contour of each kind just touches. If they crossed, we could slide along the prior's contour to a lower loss, at no extra penalty. A growing ellipse often meets a diamond first at a corner, and at a corner one weight is 0.
+With two weights there is a picture. The loss has elliptical contours around the least-squares fit. The prior's contours surround the origin: circles for the Gaussian, and diamonds for the Laplace. At the MAP estimate a contour of each kind just touches. If they crossed, we could slide along the prior's contour to a lower loss, at no extra penalty. An ellipse that grows from the least-squares fit often meets a diamond first at a corner, and at a corner one weight is 0.
 
 **Predict, then try.** There are ten points here, and least squares gives $w_1 = 2$. Start with the other two sliders where they are.
 
@@ -403,7 +404,7 @@ r"""
 
 With several weights there is no closed formula, so we descend on $c = J / n$. The obvious plan is to use $\text{sign}(w_j)$ as the derivative of $\lvert w_j \rvert$. But then a weight that belongs at 0 hops from one side to the other, and never lands.
 
-A better plan treats the two parts of $c$ in turn. First take an ordinary step on the mean loss alone, to a point $u$. Then look for weights that are close to $u$ and also have a small penalty, by minimising
+A better plan treats the two parts of $c$ in turn. First take an ordinary step of size $\eta$ on the mean loss alone, to a point $u$. Then look for weights that are close to $u$ and also have a small penalty, by minimising
 
 $$\frac{1}{2\eta} (w_j - u_j)^2 + \frac{\lambda}{2n} \lvert w_j \rvert$$
 
@@ -556,13 +557,13 @@ $$w_{\text{MLE}} = \frac{\omega S_n + \sum_i x_i \varepsilon_i}{S_n} = \omega + 
 
 Each $\varepsilon_i$ has mean 0, so the MLE has mean $\omega$. Its **bias**, the mean estimate minus the truth, is 0. The terms $x_i \varepsilon_i$ are independent, so their variances $x_i^2 \sigma^2$ add up to $\sigma^2 S_n$. Dividing the sum by $S_n$ divides its variance by $S_n^2$:
 
-$$\mathbb E[w_{\text{MLE}}] = \omega, \qquad \text{Var}[w_{\text{MLE}}] = \frac{\sigma^2}{S_n} .$$
+$$E[w_{\text{MLE}}] = \omega, \qquad \text{Var}[w_{\text{MLE}}] = \frac{\sigma^2}{S_n} .$$
 
 With few points, or inputs close to 0, that variance is huge. The MAP is simply the MLE times a **shrinkage factor** $r = S_n / (S_n + \lambda)$, which lies between 0 and 1. So its mean is $r$ times as large, and its variance $r^2$ times:
 
-$$\mathbb E[w_{\text{MAP}}] = \omega r, \qquad v = \text{Var}[w_{\text{MAP}}] = \frac{\sigma^2 S_n}{(S_n + \lambda)^2} .$$
+$$E[w_{\text{MAP}}] = \omega r, \qquad v = \text{Var}[w_{\text{MAP}}] = \frac{\sigma^2 S_n}{(S_n + \lambda)^2} .$$
 
-This variance has a ceiling. Since $(S_n + \lambda)^2 = (S_n - \lambda)^2 + 4 S_n \lambda \ge 4 S_n \lambda$, we have $v \le \sigma^2 / (4\lambda)$, however poor the inputs are.
+For $\lambda > 0$ this variance has a ceiling. Since $(S_n + \lambda)^2 = (S_n - \lambda)^2 + 4 S_n \lambda \ge 4 S_n \lambda$, we have $v \le \sigma^2 / (4\lambda)$, however poor the inputs are.
 
 ### Exercise: bias and variance by formula
 
@@ -591,7 +592,7 @@ Differentiate with the quotient rule, and cancel one factor of $S_n + \lambda$:
 
 $$\text{MSE}'(\lambda) = \frac{2\omega^2\lambda (S_n + \lambda) - 2(\omega^2\lambda^2 + \sigma^2 S_n)}{(S_n + \lambda)^3} = \frac{2 S_n (\omega^2 \lambda - \sigma^2)}{(S_n + \lambda)^3} .$$
 
-At $\lambda = 0$ this is negative. So here **a small enough penalty always beats none**: the squared bias starts out like $\lambda^2$, while the variance falls in proportion to $\lambda$. The error is least at $\lambda = \sigma^2 / \omega^2$. Compare that with $\lambda = \sigma^2 / \tau^2$: the best prior is the one whose spread matches the size of the truth.
+At $\lambda = 0$ this is negative. So here **a small enough penalty always beats none**: the squared bias starts out like $\lambda^2$, while the variance falls in proportion to $\lambda$. Unless $\omega$ is 0, the derivative changes sign at $\lambda = \sigma^2 / \omega^2$, so the error is least there. Compare that with $\lambda = \sigma^2 / \tau^2$: the best prior is the one whose spread matches the size of the truth.
 
 **Predict, then try.** The inputs are all 1 or -1, so $S_n = n$, and $\sigma^2 = 1$. The curves are your formulas, and the histograms are 4,000 simulated datasets.
 
@@ -640,9 +641,9 @@ Every $\lambda$ loses to some truth, and the stronger the penalty, the less it t
 
 A new sample of penguins has new inputs as well as new noise. Then $S_n$ is random, and so are $r$ and $v$. We handle this in two stages: first hold the inputs fixed, where we know the answers, and then average over the inputs.
 
-The mean is easy: $\mathbb E[w] = \omega\, \mathbb E[r]$. For the variance, recall that a mean square is a variance plus a squared mean. With the inputs fixed, the mean square of $w$ is therefore $v + \omega^2 r^2$. Average that over the inputs, and subtract the square of the overall mean:
+The mean is easy: $E[w] = \omega\, E[r]$. For the variance, recall that a mean square is a variance plus a squared mean. With the inputs fixed, the mean square of $w$ is therefore $v + \omega^2 r^2$. Average that over the inputs, and subtract the square of the overall mean:
 
-$$\text{Var}[w] = \mathbb E[v] + \omega^2\, \mathbb E[r^2] - \omega^2\, \mathbb E[r]^2 = \mathbb E[v] + \omega^2\, \text{Var}[r] .$$
+$$\text{Var}[w] = E[v] + \omega^2\, E[r^2] - \omega^2\, E[r]^2 = E[v] + \omega^2\, \text{Var}[r] .$$
 
 There are two sources of spread. The noise scatters the estimate around its centre $\omega r$, and that centre itself moves from one set of inputs to the next. As $\lambda \to \infty$, both $r$ and $v$ go to 0. The estimate is then always 0, with no variance at all and a bias of $-\omega$.
 
@@ -673,7 +674,7 @@ print(f"worst miss: MAP {np.abs(w_map - 2).max():.1f}, MLE {np.abs(w_mle - 2).ma
 
 # %% [markdown]
 r"""
-The formula agrees with the simulation. Now look at the MLE. It has $r = 1$ always, so it is unbiased for any inputs, and its variance is $\sigma^2\, \mathbb E[1 / S_n]$. But once in a while all the inputs land near 0, and we divide by almost nothing. For standard Gaussian inputs it can be shown that $\mathbb E[1 / S_n] = 1 / (n - 2)$ when $n > 2$. With two points, as here, the variance is *infinite*. The penalty keeps the denominator away from zero.
+The formula agrees with the simulation. Now look at the MLE. It has $r = 1$ always, so it is unbiased for any inputs, and its variance is $\sigma^2\, E[1 / S_n]$. But once in a while all the inputs land near 0, and we divide by almost nothing. For standard Gaussian inputs it can be shown that $E[1 / S_n] = 1 / (n - 2)$ when $n > 2$. With two points, as here, the variance is *infinite*. The penalty keeps the denominator away from zero.
 """
 
 # %% question="map_gain_limit"
@@ -682,13 +683,13 @@ The formula agrees with the simulation. Now look at the MLE. It has $r = 1$ alwa
 r"""
 ## Bias, variance and noise
 
-The same bookkeeping works for the predictions of any model. Fix a test input $x$. Its target is $Y = f(x) + \varepsilon$, where $f(x) = \mathbb E[Y \mid x]$ is the true curve. Our prediction $\hat f(x)$ depends on a random training set, and we write $\bar f(x)$ for its mean over all training sets: the **average fit**. Split the miss into three parts:
+The same bookkeeping works for the predictions of any model. Fix a test input $x$. Its target is $Y = f(x) + \varepsilon$, where $f(x) = E[Y \mid x]$ is the true curve, and the noise $\varepsilon$ has variance $\sigma^2$. Our prediction $\hat f(x)$ depends on a random training set, and we write $\bar f(x)$ for its mean over all training sets: the **average fit**. Split the miss into three parts:
 
 $$\hat f(x) - Y = \big(\bar f(x) - f(x)\big) + \big(\hat f(x) - \bar f(x)\big) - \varepsilon .$$
 
 Square this, and take the expectation. The first part is a constant. The other two have mean 0, and are independent, because the test point's noise played no part in training. So all three cross terms vanish, and only the squares remain:
 
-$$\mathbb E\big[(\hat f(x) - Y)^2\big] = \underbrace{\big(\bar f(x) - f(x)\big)^2}_{\text{bias}^2} + \underbrace{\text{Var}\big[\hat f(x)\big]}_{\text{variance}} + \underbrace{\sigma^2}_{\text{noise}} .$$
+$$E\big[(\hat f(x) - Y)^2\big] = \underbrace{\big(\bar f(x) - f(x)\big)^2}_{\text{bias}^2} + \underbrace{\text{Var}\big[\hat f(x)\big]}_{\text{variance}} + \underbrace{\sigma^2}_{\text{noise}} .$$
 
 **Bias** is the gap from the true curve that remains after averaging the fits to endless training sets. It comes from a penalty, or from a **model class** (the set of functions that we allow) that is too small to hold the truth. **Variance** is the error that comes from having one particular training set. **Noise** is the error that even the true curve makes.
 
@@ -734,7 +735,7 @@ show("Squared bias falls with the degree and variance rises. Their sum is least 
 r"""
 This is the **bias-variance trade-off**. Each extra weight adds about $\sigma^2 / n = 0.05$ to the variance, whether it is needed or not. The bias falls in steps, since even powers are of no use for a sine wave, and by degree 3 it is almost gone. So degree 3 is best, although the truth is not a cubic.
 
-You will also meet a close relative of this split. Take the best function in the class, the one that endless data would find. The **approximation error** is how much its expected squared error exceeds that of the true curve. The **estimation error** is how much our fit's exceeds the best function's. The first depends only on the class. The second includes the variance, and also any bias from a penalty.
+You will also meet a close relative of this split. Take the best function in the class, the one that endless data would find. The **approximation error** is how much its expected squared error exceeds that of the true curve. The **estimation error** is how much our fit's exceeds the best function's. The first depends only on the class. The second comes from having limited data, and from any penalty.
 
 How the trade comes out depends on how rich the class is, and on how much data we have. That gives four regimes.
 

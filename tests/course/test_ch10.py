@@ -8,7 +8,7 @@ import pytest
 from scipy import optimize, stats
 
 from lib267.course.cases import TOY_DESIGN, TOY_X, TOY_Y
-from lib267.course.ch10_regularization import explorers, gaussian_prior, trade_off, tuning
+from lib267.course.ch10_regularization import explorers, gaussian_prior, moments, tuning
 from lib267.lasso import lasso
 from lib267.regression import least_squares, ridge
 
@@ -127,7 +127,7 @@ def test_theory_matches_simulation():
 
 def test_the_best_penalty_and_the_ceiling_on_the_variance():
     lams = np.arange(1, 3000) / 100
-    bias, variance = trade_off.map_slope_moments(TOY_X, 2, 3, lams)
+    bias, variance = moments.map_slope_moments(TOY_X, 2, 3, lams)
     assert lams[np.argmin(bias**2 + variance)] == 3 / 2**2
     assert np.max(variance / (3 / (4 * lams))) == pytest.approx(1)
     assert stats.chi2(6).expect(lambda S: 1 / S) == pytest.approx(1 / (6 - 2))
@@ -211,10 +211,10 @@ def test_what_each_misconception_gives_on_the_toy_data():
     assert [wrong["penalty_twice"], wrong["penalty_per_point"]] == pytest.approx([twice, per_point])
     modes = [toy_map(stats.laplace(0, scale), 1) for scale in (2 / 2, 1 / 2)]
     assert modes == pytest.approx([1, 0.9286], abs=5e-5)
-    moments = [trade_off.map_slope_moments(TOY_X, 1, 1, lam) for lam in (0, 1)]
-    assert np.ravel(moments) == pytest.approx([0, 0.0714, -0.0667, 0.0622], abs=5e-5)
+    parts = [moments.map_slope_moments(TOY_X, 1, 1, lam) for lam in (0, 1)]
+    assert np.ravel(parts) == pytest.approx([0, 0.0714, -0.0667, 0.0622], abs=5e-5)
     S = np.array([1.0, 4.0])
-    variances = [trade_off.random_input_moments(S, omega, 1, 1)[1] for omega in (0, 2)]
+    variances = [moments.random_input_moments(S, omega, 1, 1)[1] for omega in (0, 2)]
     assert variances == pytest.approx([0.205, 0.295])
     # With n = 10, S = λ = 1 and a mean product of 1, the slope is the factor n / (S + λ).
     x = np.full((10, 1), np.sqrt(0.1))

@@ -1,8 +1,9 @@
-"""Chapter 10's exercises on the Gaussian prior and ridge regression."""
+"""Chapter 10's exercises on the Gaussian prior, and the penalty that it gives."""
+
+from collections.abc import Callable
 
 import numpy as np
 
-from lib267 import regression
 from lib267.arguments import Array
 from lib267.course.cases import TOY_DESIGN, TOY_Y, design, numbers
 from lib267.exercises import Cases, Code, Mistake, Rng
@@ -13,10 +14,6 @@ SIZES = [(5, 1), (6, 2), (7, 3), (12, 4), (30, 5)]
 def strength(rng: Rng) -> float:
     """A λ that is neither 1 nor 2, where several mistakes would not show."""
     return round(rng.uniform(2.5, 9), 1)
-
-
-def without_intercept(w: Array) -> Array:
-    return np.concatenate([[0.0], w[1:]])
 
 
 def weight_prior_nll(w: Array, var: float, lam: float) -> float:
@@ -34,6 +31,14 @@ def _prior_constant(var: float, lam: float) -> float:
     return np.log(2 * np.pi * var / lam) / 2
 
 
+def _prior_with(
+    constant: Callable[[float, float], float] = _prior_constant,
+    squares: Callable[[Array, float, float], float] = lambda s, var, lam: lam * s @ s / (2 * var),
+) -> Callable[[Array, float, float], float]:
+    """The prior's cost, with one slope's constant or the term in the slopes replaced."""
+    return lambda w, var, lam: (len(w) - 1) * constant(var, lam) + squares(w[1:], var, lam)
+
+
 def ridge_objective(w: Array, X: Array, y: Array, lam: float) -> float:
     return np.sum((X @ w - y) ** 2) / 2 + lam / 2 * np.sum(w[1:] ** 2)
 
@@ -44,41 +49,16 @@ def objective_cases(rng: Rng) -> Cases:
         yield numbers(rng, d + 1), design(rng, n, d), numbers(rng, n), strength(rng)
 
 
-def ridge_cases(rng: Rng) -> Cases:
-    yield TOY_DESIGN, TOY_Y, 1.0
-    for n, d in [*SIZES, (3, 5)]:
-        yield design(rng, n, d), numbers(rng, n, mean=3), strength(rng)
-    yield design(rng, 8, 2), numbers(rng, 8), 0.0
-    yield design(rng, 7, 2)[:, [0, 1, 2, 2]], numbers(rng, 7), 0.5
+def _objective_with(
+    loss: Callable[[Array], float] = lambda residuals: residuals @ residuals,
+    penalty: Callable[[Array], float] = lambda slopes: slopes @ slopes,
+) -> Callable[[Array, Array, Array, float], float]:
+    """J, with one of its two sums of squares replaced."""
+    return lambda w, X, y, lam: loss(X @ w - y) / 2 + lam / 2 * penalty(w[1:])
 
 
-def _solve_with(X: Array, y: Array, penalty: Array | float) -> Array:
-    return np.linalg.solve(X.T @ X + penalty, X.T @ y)
-
-
-def _slopes_only(X: Array) -> Array:
-    return np.diag(without_intercept(np.ones(X.shape[1])))
-
-
-def ridge_batch_gradient(w: Array, X_batch: Array, y_batch: Array, lam: float, n: int) -> Array:
-    data_part = X_batch.T @ (X_batch @ w - y_batch) / len(y_batch)
-    w_tilde = np.concatenate([[0.0], w[1:]])
-    return data_part + lam / n * w_tilde
-
-
-def faulty_batch_gradient(w: Array, X_batch: Array, y_batch: Array, lam: float, n: int) -> Array:
-    data_part = X_batch.T @ (X_batch @ w - y_batch) / len(y_batch)
-    return data_part + lam * w
-
-
-def batch_cases(rng: Rng) -> Cases:
-    yield np.array([1.0, 2.0]), TOY_DESIGN[:1], TOY_Y[:1], 6.0, 3
-    for b, d, n in [(3, 1, 10), (1, 2, 7), (5, 3, 40), (6, 2, 6)]:
-        yield numbers(rng, d + 1), design(rng, b, d), numbers(rng, b), strength(rng), n
-
-
-def _zeroes_intercept_first(w: Array, X: Array, y: Array, lam: float, n: int) -> Array:
-    return ridge_batch_gradient(without_intercept(w), X, y, lam, n)
+def _length(v: Array) -> float:
+    return np.sqrt(v @ v)
 
 
 EXERCISES = [
@@ -130,6 +110,91 @@ EXERCISES = [
                 lambda w, var, lam: weight_prior_nll(w, var**2, lam**2),
                 "You use σ²/λ as the prior's standard deviation, but it is its variance.",
             ),
+            Mistake(
+                "times_variance",
+                _prior_with(squares=lambda s, var, lam: lam / 2 * var * s @ s),
+                "Your second term is multiplied by `var`. Python reads `lam / 2 * var` as `(lam / "
+                "2) * var`.",
+            ),
+            Mistake(
+                "squares_not_halved",
+                _prior_with(squares=lambda s, var, lam: lam / var * s @ s),
+                "Your second term is twice too large. A Gaussian's exponent has a ½.",
+            ),
+            Mistake(
+                "squares_without_variance",
+                _prior_with(squares=lambda s, var, lam: lam / 2 * s @ s),
+                "Your second term is not divided by `var`. That goes only later, when we multiply "
+                "through by σ².",
+            ),
+            Mistake(
+                "squares_without_lambda",
+                _prior_with(squares=lambda s, var, lam: s @ s / (2 * var)),
+                "Your second term lacks λ. The prior's variance is σ²/λ in both terms.",
+            ),
+            Mistake(
+                "square_of_sum",
+                _prior_with(squares=lambda s, var, lam: lam * s.sum() ** 2 / (2 * var)),
+                "You add the slopes and then square, so opposite signs cancel. Square each first.",
+            ),
+            Mistake(
+                "not_squared",
+                _prior_with(squares=lambda s, var, lam: lam * s.sum() / (2 * var)),
+                "You add the slopes without squaring them.",
+            ),
+            Mistake(
+                "length_not_squared",
+                _prior_with(squares=lambda s, var, lam: lam * _length(s) / (2 * var)),
+                "You use the length of the slopes, which is the root of their sum of squares. "
+                "Square it.",
+            ),
+            Mistake(
+                "mean_of_squares",
+                _prior_with(squares=lambda s, var, lam: lam * np.mean(s**2) / (2 * var)),
+                "You average the squared slopes. Each has its own density, so they add.",
+            ),
+            Mistake(
+                "squares_subtracted",
+                _prior_with(squares=lambda s, var, lam: -lam * s @ s / (2 * var)),
+                "You subtract the second term. Large slopes are unlikely, so they add to the cost.",
+            ),
+            Mistake(
+                "constant_subtracted",
+                _prior_with(lambda var, lam: -_prior_constant(var, lam)),
+                "Your first term has the wrong sign. The density divides by the root, so minus "
+                "its log adds.",
+            ),
+            Mistake(
+                "constant_not_halved",
+                _prior_with(lambda var, lam: 2 * _prior_constant(var, lam)),
+                "Your first term is twice too large. The root in the density becomes a ½ in its "
+                "log.",
+            ),
+            Mistake(
+                "constant_without_lambda",
+                _prior_with(lambda var, lam: _prior_constant(var, 1)),
+                "Your first term lacks λ. The prior's variance is σ²/λ in both terms.",
+            ),
+            Mistake(
+                "constant_times_lambda",
+                _prior_with(lambda var, lam: _prior_constant(var, 1 / lam)),
+                "You multiply by λ inside the logarithm. The prior's variance is σ² divided by λ.",
+            ),
+            Mistake(
+                "lambda_outside_log",
+                _prior_with(lambda var, lam: _prior_constant(var, 1) / lam),
+                "You divide by λ after taking the logarithm. It belongs inside.",
+            ),
+            Mistake(
+                "no_logarithm",
+                _prior_with(lambda var, lam: np.pi * var / lam),
+                "Your first term lacks its logarithm.",
+            ),
+            Mistake(
+                "base_ten",
+                _prior_with(lambda var, lam: _prior_constant(var, lam) / np.log(10)),
+                "You use the logarithm to base 10. We need the natural one, `np.log`.",
+            ),
         ],
     ),
     Code(
@@ -174,118 +239,74 @@ EXERCISES = [
                 lambda w, X, y, lam: ridge_objective(w, X, y, 0) + lam / 2 * w[1:].sum() ** 2,
                 "You add the slopes and then square, so opposite signs cancel. Square each first.",
             ),
-        ],
-    ),
-    Code(
-        "ridge",
-        regression.ridge,
-        ridge_cases,
-        topics="10.3",
-        forbid="Ridge RidgeCV ridge_regression",
-        hints=[
-            "These are the normal equations, with something added to the diagonal of XᵀX.",
-            "D is square, with one row for each column of `X`. It is the identity matrix, except "
-            "for its top left entry.",
-            "Make `D = np.eye(X.shape[1])`, set `D[0, 0] = 0`, and call `np.linalg.solve`.",
-        ],
-        mistakes=[
             Mistake(
-                "penalises_intercept",
-                lambda X, y, lam: _solve_with(X, y, lam * np.eye(X.shape[1])),
-                "You shrink the intercept along with the slopes. D is not quite the identity.",
-                "M10.2",
+                "slopes_length",
+                _objective_with(penalty=_length),
+                "Your penalty uses the length of the slopes, which is the root of their sum of "
+                "squares. Square it.",
             ),
             Mistake(
-                "adds_everywhere",
-                lambda X, y, lam: _solve_with(X, y, lam),
-                "Adding a number to a matrix adds it to every entry. λ belongs on the diagonal.",
+                "residuals_length",
+                _objective_with(loss=_length),
+                "Your loss uses the length of the residuals, which is the root of their sum of "
+                "squares. Square it.",
             ),
             Mistake(
-                "adds_a_row",
-                lambda X, y, lam: _solve_with(X, y, lam * _slopes_only(X).diagonal()),
-                "Your D is a vector, so numpy adds it to every row of XᵀX. It should be a matrix.",
+                "both_lengths",
+                _objective_with(_length, _length),
+                "`np.linalg.norm` gives the root of a sum of squares. Both terms need it squared.",
             ),
             Mistake(
-                "lambda_per_point",
-                lambda X, y, lam: regression.ridge(X, y, lam * len(y)),
-                "Your penalty is n times too strong. XᵀX is a sum over the points, and λ is "
-                "added to that sum once.",
-                "M10.1",
+                "slopes_not_squared",
+                _objective_with(penalty=np.sum),
+                "Your penalty adds the slopes without squaring them, so it rewards negative ones.",
             ),
             Mistake(
-                "lambda_over_n",
-                lambda X, y, lam: regression.ridge(X, y, lam / len(y)),
-                "Your penalty is n times too weak. λ/n goes with the mean loss, but XᵀX is a sum.",
+                "absolute_slopes",
+                _objective_with(penalty=lambda slopes: np.abs(slopes).sum()),
+                "Your penalty adds the sizes of the slopes. Ridge adds their squares.",
             ),
             Mistake(
-                "penalty_doubled",
-                lambda X, y, lam: regression.ridge(X, y, 2 * lam),
-                "Your penalty is twice too strong. It enters once, and its ½ cancels the 2 from "
-                "differentiating.",
-                "M10.11",
+                "mean_penalty",
+                _objective_with(penalty=lambda slopes: np.mean(slopes**2)),
+                "You average the squared slopes, but J sums them.",
             ),
             Mistake(
-                "penalty_halved",
-                lambda X, y, lam: regression.ridge(X, y, lam / 2),
-                "Your penalty is half as strong as it should be. Differentiating removes its ½.",
+                "skips_first_slope",
+                _objective_with(penalty=lambda slopes: slopes[1:] @ slopes[1:]),
+                "Your penalty leaves out the first slope too. Only `w[0]` is exempt.",
             ),
             Mistake(
-                "mean_as_intercept",
-                lambda X, y, lam: np.r_[y.mean(), regression.ridge(X, y, lam)[1:]],
-                "Your slopes are right, but the mean of y is the intercept only for centred "
-                "features. These are not centred.",
-                "M10.2",
-            ),
-        ],
-    ),
-    Code(
-        "ridge_batch_gradient",
-        ridge_batch_gradient,
-        batch_cases,
-        starter=faulty_batch_gradient,
-        topics="10.3",
-        hints=[
-            "The data part is right. Compare the penalty part with the formula: two things differ.",
-            "The one penalty is shared among all n training points, and one weight is exempt.",
-            "Copy `w`, set the copy's first entry to 0, and multiply it by `lam / n`.",
-        ],
-        mistakes=[
-            Mistake(
-                "whole_penalty_per_point",
-                lambda w, X, y, lam, n: ridge_batch_gradient(w, X, y, lam, 1),
-                "The intercept is spared now, but every point still carries the whole penalty, "
-                "so it is n times too strong.",
-                "M10.1",
+                "residuals_cancel",
+                _objective_with(loss=lambda residuals: residuals.sum() ** 2),
+                "You add the residuals and then square, so opposite signs cancel. Square each "
+                "first.",
             ),
             Mistake(
-                "penalises_intercept",
-                lambda w, X, y, lam, n: faulty_batch_gradient(w, X, y, lam / n, n),
-                "The penalty has the right strength now, but it still pulls on the intercept.",
+                "residuals_not_squared",
+                _objective_with(loss=np.sum),
+                "You add the residuals without squaring them.",
             ),
             Mistake(
-                "shared_over_batch",
-                lambda w, X, y, lam, n: ridge_batch_gradient(w, X, y, lam, len(y)),
-                "You share the penalty among the batch, so its strength depends on the batch "
-                "size. It is shared among all the training points.",
-                "M10.1",
+                "penalty_per_point",
+                lambda w, X, y, lam: ridge_objective(w, X, y, lam * len(y)),
+                "You add the penalty once for each point. It belongs outside the sum over the "
+                "points.",
             ),
             Mistake(
-                "batch_share_and_intercept",
-                lambda w, X, y, lam, n: faulty_batch_gradient(w, X, y, lam / len(y), n),
-                "You share the penalty among the batch, not among all the training points, and "
-                "it still pulls on the intercept.",
-                "M10.1",
+                "penalty_over_n",
+                lambda w, X, y, lam: ridge_objective(w, X, y, lam / len(y)),
+                "You divide the penalty by n. In J neither term is averaged.",
+            ),
+            Mistake(
+                "penalty_subtracted",
+                lambda w, X, y, lam: ridge_objective(w, X, y, -lam),
+                "You subtract the penalty, which rewards large slopes.",
             ),
             Mistake(
                 "intercept_lost",
-                _zeroes_intercept_first,
-                "You zero the intercept before computing the residuals. The predictions need it; "
-                "only the penalty leaves it out.",
-            ),
-            Mistake(
-                "data_part_over_n",
-                lambda w, X, y, lam, n: ridge_batch_gradient(w, X, y, lam, len(y)) * len(y) / n,
-                "You divide the data part by n too. It is an average over the batch's own points.",
+                lambda w, X, y, lam: ridge_objective(np.r_[0, w[1:]], X, y, lam),
+                "Your predictions lack the intercept. Only the penalty leaves it out.",
             ),
         ],
     ),

@@ -176,13 +176,13 @@ EXERCISES = [
     ),
     Number(
         "map_gain_limit",
-        "Written with averages, the MAP slope is the mean of the $x_i y_i$, divided by "
-        "$(S_n + \\lambda) / n$. With $n = 10$ and $\\lambda = 2$, how large can the factor "
-        "$1 \\big/ \\big((S_n + \\lambda) / n\\big)$ get, however unlucky the inputs?",
+        "The MAP slope is the mean of the $x_i y_i$, divided by $(S_n + \\lambda) / n$. If that "
+        "divisor is small, it magnifies any noise in the mean. With $n = 10$ and $\\lambda = 2$, "
+        "by what factor at most, however unlucky the inputs?",
         5.0,
         "S is never negative, so the factor is at most n/λ. The MLE's factor n/S has no limit.",
         topics="10.8",
-        hints=["Simplify the fraction. Which value of S makes it largest?"],
+        hints=["The factor is 1 over the divisor. Which value of S makes it largest?"],
         mistakes=[
             Mistake(
                 "loses_n",

@@ -7,9 +7,8 @@ import scipy
 
 from lib267.arguments import Array
 from lib267.course.cases import TOY_X, far, not_uniform, numbers
+from lib267.course.ch10_regularization.moments import Pair, map_slope_moments
 from lib267.exercises import Cases, Code, Mistake, Rng
-
-Pair = tuple[float, float]
 
 
 def simulate_slopes(
@@ -20,15 +19,53 @@ def simulate_slopes(
     return y @ x / (x @ x + lam)
 
 
-def map_slope_moments(x: Array, omega: float, var: float, lam: float) -> Pair:
-    S = x @ x
-    return -omega * lam / (S + lam), var * S / (S + lam) ** 2
-
-
 def simulation_cases(rng: Rng) -> Cases:
     yield TOY_X, 2.0, 4.0, 7.0, 3000, rng
     yield np.array([0.5, 1.0, 1.5, 2.0]), round(rng.uniform(-4, -2), 1), 0.25, 3.0, 2500, rng
     yield np.array([2.0, -1.0]), round(rng.uniform(2, 4), 1), 9.0, 0.0, 2000, rng
+
+
+#: The mean and the variance of a mistake's slopes, from x, S = Σx², ω, σ² and λ.
+Moments = Callable[[Array, float, float, float, float], Pair]
+
+
+def _over(denominator: Callable[[Array, float, float], float]) -> Moments:
+    """Slopes that divide Σxy by `denominator(x, S, lam)`."""
+    return lambda x, S, omega, var, lam: (
+        omega * S / denominator(x, S, lam),
+        var * S / denominator(x, S, lam) ** 2,
+    )
+
+
+def _scattered(variance: Callable[[Array, float, float], float]) -> Moments:
+    """Slopes with the right mean, for which Σxy has the variance `variance(x, omega, var)`."""
+    return lambda x, S, omega, var, lam: (
+        omega * S / (S + lam),
+        variance(x, omega, var) / (S + lam) ** 2,
+    )
+
+
+FAULTY_SLOPES: dict[str, Moments] = {
+    "no_penalty": _over(lambda x, S, lam: S),
+    "lambda_per_point": _over(lambda x, S, lam: S + lam * len(x)),
+    "square_of_sum": _over(lambda x, S, lam: x.sum() ** 2 + lam),
+    "inputs_not_squared": _over(lambda x, S, lam: x.sum() + lam),
+    "counts_inputs": _over(lambda x, S, lam: len(x) + lam),
+    "lambda_outside": lambda x, S, omega, var, lam: (omega + lam, var / S),
+    "variance_as_scale": _scattered(lambda x, omega, var: var**2 * x @ x),
+    "ignores_variance": _scattered(lambda x, omega, var: x @ x),
+    "shared_noise": _scattered(lambda x, omega, var: var * x.sum() ** 2),
+    "noise_on_inputs": _scattered(lambda x, omega, var: omega**2 * var * x @ x),
+    "noise_on_slope": _scattered(lambda x, omega, var: var * (x @ x) ** 2),
+}
+
+
+def _slopes_of(name: str) -> Callable[..., Array]:
+    def slopes(x: Array, omega: float, var: float, lam: float, repeats: int, rng: Rng) -> Array:
+        mean, variance = FAULTY_SLOPES[name](x, x @ x, omega, var, lam)
+        return rng.normal(mean, np.sqrt(variance), repeats)
+
+    return slopes
 
 
 def verify_slopes(
@@ -44,51 +81,25 @@ def verify_slopes(
 
     if np.ptp(slopes) < 1e-9:
         return "one_dataset"
+    if centred_on(omega + bias) and has_variance(variance):
+        if not_uniform(scipy.special.ndtr((slopes - omega - bias) / np.sqrt(variance))):
+            return "Your slopes have the right mean and variance, but their noise is not Gaussian."
+        return None
+    # Independent slopes differ from their neighbours with twice their variance.
+    if np.diff(slopes).var() < slopes.var() / 2:
+        return "noise_piles_up"
+    for name, moments in FAULTY_SLOPES.items():
+        their_mean, their_variance = moments(x, x @ x, omega, var, lam)
+        if centred_on(their_mean) and has_variance(their_variance):
+            return name
     if not centred_on(omega + bias):
-        if centred_on(omega):
-            return "no_penalty"
-        if centred_on(omega + map_slope_moments(x, omega, var, lam * len(x))[0]):
-            return "lambda_per_point"
         return f"Your slopes average {slopes.mean():.3g}, but should average {omega + bias:.3g}."
-    if not has_variance(variance):
-        if has_variance(variance * var):
-            return "variance_as_scale"
-        if has_variance(variance * x.sum() ** 2 / (x @ x)):
-            return "shared_noise"
-        return f"Your slopes have variance {slopes.var():.3g}, but should have {variance:.3g}."
-    if not_uniform(scipy.special.ndtr((slopes - omega - bias) / np.sqrt(variance))):
-        return "Your slopes have the right mean and variance, but their noise is not Gaussian."
-    return None
+    return f"Your slopes have variance {slopes.var():.3g}, but should have {variance:.3g}."
 
 
-def _shared_noise(x: Array, omega: float, var: float, lam: float, repeats: int, rng: Rng) -> Array:
-    return (omega * x + rng.normal(0, np.sqrt(var), (repeats, 1))) @ x / (x @ x + lam)
-
-
-def moment_cases(rng: Rng) -> Cases:
-    yield TOY_X, 3.0, 2.0, 6.0
-    yield TOY_X, 3.0, 2.0, 0.0
-    for n in (1, 4, 9):
-        var, lam = rng.uniform(1.5, 6, 2).round(1).tolist()
-        yield numbers(rng, n, mean=1), numbers(rng, 1).item(), var, lam
-
-
-def _other_bias(bias: Callable[[float, float], float]) -> Callable[..., Pair]:
-    """The right variance, with `bias(true bias, omega)`."""
-
-    def moments(x: Array, omega: float, var: float, lam: float) -> Pair:
-        right, variance = map_slope_moments(x, omega, var, lam)
-        return bias(right, omega), variance
-
-    return moments
-
-
-def _other_variance(variance: Callable[[float, float, float], float]) -> Callable[..., Pair]:
-    """The right bias, with `variance(S, var, lam)`."""
-    return lambda x, omega, var, lam: (
-        map_slope_moments(x, omega, var, lam)[0],
-        variance(x @ x, var, lam),
-    )
+def _piling_noise(x: Array, omega: float, var: float, lam: float, repeats: int, rng: Rng) -> Array:
+    noise = rng.normal(0, np.sqrt(var), (repeats, len(x))).cumsum(axis=0)
+    return (omega * x + noise) @ x / (x @ x + lam)
 
 
 def slope_that_backfires(x: Array, var: float, lam: float) -> float:
@@ -112,6 +123,8 @@ def verify_backfire(omega: float, x: Array, var: float, lam: float) -> str | Non
         return None
     if np.isclose(ratio, 1):
         return "breaks_even"
+    if np.isclose(ratio, 4):
+        return "doubles_the_root"
     if np.isclose(bias**2, 2 * mle_error):
         return "bias_alone"
     return f"At your slope the MAP's mean squared error is {ratio:.3g} times the MLE's, not twice."
@@ -121,27 +134,11 @@ def _slope_with_bias(x: Array, lam: float, bias_squared: float) -> float:
     return np.sqrt(bias_squared) * (x @ x + lam) / lam
 
 
-def random_input_moments(S: Array, omega: float, var: float, lam: float) -> Pair:
-    r = S / (S + lam)
-    v = var * S / (S + lam) ** 2
-    return omega * (r.mean() - 1), v.mean() + omega**2 * r.var()
-
-
-def random_input_cases(rng: Rng) -> Cases:
-    yield np.array([1.0, 4.0]), 2.0, 1.0, 1.0
-    for k in (3, 5, 8):
-        omega, var, lam = rng.uniform(1.5, 5, 3).round(1).tolist()
-        yield rng.uniform(0.2, 12, k).round(1), omega * (-1) ** (k % 2), var, lam
-
-
-def _with_spread(spread: Callable[[Array, float], float]) -> Callable[..., Pair]:
-    """The right bias, with `spread(r, omega)` in place of ω²Var[r]."""
-
-    def moments(S: Array, omega: float, var: float, lam: float) -> Pair:
-        r = S / (S + lam)
-        return omega * (r.mean() - 1), np.mean(var * r / (S + lam)) + spread(r, omega)
-
-    return moments
+def _solving(bias_squared: Callable[[float, float, float], float]) -> Callable[..., float]:
+    """The slope whose squared bias is `bias_squared(MLE's variance, MAP's variance, var)`."""
+    return lambda x, var, lam: _slope_with_bias(
+        x, lam, bias_squared(var / (x @ x), map_slope_moments(x, 0, var, lam)[1], var)
+    )
 
 
 def bias_variance_split(predictions: Array, truth: Array) -> Pair:
@@ -179,80 +176,68 @@ EXERCISES = [
             ),
             Mistake(
                 "no_penalty",
-                lambda x, omega, var, lam, repeats, rng: simulate_slopes(
-                    x, omega, var, 0, repeats, rng
-                ),
+                _slopes_of("no_penalty"),
                 "Your slopes are centred on the truth, as the MLE's are. The penalty is missing.",
             ),
             Mistake(
                 "lambda_per_point",
-                lambda x, omega, var, lam, repeats, rng: simulate_slopes(
-                    x, omega, var, lam * len(x), repeats, rng
-                ),
+                _slopes_of("lambda_per_point"),
                 "You add λ once for every point. It is added once, outside the sum.",
                 "M10.1",
             ),
             Mistake(
                 "variance_as_scale",
-                lambda x, omega, var, lam, repeats, rng: simulate_slopes(
-                    x, omega, var**2, lam, repeats, rng
-                ),
+                _slopes_of("variance_as_scale"),
                 "Your noise has standard deviation `var`. That is σ², but numpy asks for σ.",
             ),
             Mistake(
                 "shared_noise",
-                _shared_noise,
+                _slopes_of("shared_noise"),
                 "All the points of a dataset get the same noise. Each needs its own draw.",
-            ),
-        ],
-    ),
-    Code(
-        "map_slope_moments",
-        map_slope_moments,
-        moment_cases,
-        topics="10.6 10.7",
-        hints=[
-            "Both depend on the inputs only through S, the sum of their squares.",
-            "The mean is ωr, with r = S/(S + λ). The bias is the mean minus the truth.",
-            "The variance is `var * S / (S + lam) ** 2`.",
-        ],
-        mistakes=[
-            Mistake(
-                "mean_for_bias",
-                _other_bias(lambda bias, omega: bias + omega),
-                "Your first number is the estimate's mean. The bias is its gap from the truth.",
-            ),
-            Mistake(
-                "bias_reversed",
-                _other_bias(lambda bias, omega: -bias),
-                "Your bias has the wrong sign. It is the mean estimate minus the truth.",
-            ),
-            Mistake(
-                "bias_squared",
-                _other_bias(lambda bias, omega: bias**2),
-                "You return the squared bias. Return the bias itself, with its sign.",
-            ),
-            Mistake(
-                "factor_not_squared",
-                _other_variance(lambda S, var, lam: var * S / (S + lam)),
-                "Dividing a random quantity by a constant divides its variance by that constant "
-                "squared.",
-            ),
-            Mistake(
-                "variance_of_mle",
-                _other_variance(lambda S, var, lam: var / S),
-                "That is the MLE's variance. Shrinking the estimate shrinks its spread too.",
-                "M10.8",
-            ),
-            Mistake(
-                "squares_variance",
-                _other_variance(lambda S, var, lam: var**2 * S / (S + lam) ** 2),
-                "You treat `var` as σ and square it. It is σ² already.",
             ),
             Mistake(
                 "square_of_sum",
-                lambda x, omega, var, lam: map_slope_moments(x.sum(keepdims=True), omega, var, lam),
-                "You add the inputs and then square. S is the sum of their squares.",
+                _slopes_of("square_of_sum"),
+                "You seem to add the inputs and then square. S is the sum of their squares.",
+            ),
+            Mistake(
+                "inputs_not_squared",
+                _slopes_of("inputs_not_squared"),
+                "Your denominator seems to add the inputs themselves. S is the sum of their "
+                "squares.",
+            ),
+            Mistake(
+                "counts_inputs",
+                _slopes_of("counts_inputs"),
+                "You seem to divide by n + λ. The denominator has the sum of the squared inputs, "
+                "and not their number.",
+            ),
+            Mistake(
+                "lambda_outside",
+                _slopes_of("lambda_outside"),
+                "You add λ to the slope. It belongs in the denominator, so that needs brackets.",
+            ),
+            Mistake(
+                "ignores_variance",
+                _slopes_of("ignores_variance"),
+                "Your noise has variance 1, whatever `var` is.",
+            ),
+            Mistake(
+                "noise_on_inputs",
+                _slopes_of("noise_on_inputs"),
+                "Your noise seems to be multiplied by ω. Add it after multiplying the inputs.",
+            ),
+            Mistake(
+                "noise_on_slope",
+                _slopes_of("noise_on_slope"),
+                "You seem to add the noise to ω, once for each dataset. Each target gets a draw "
+                "of its own.",
+            ),
+            Mistake(
+                "noise_piles_up",
+                _piling_noise,
+                "Each of your slopes is close to the one before, as when new noise is added to "
+                "the old targets. Start each dataset again from `omega * x`.",
             ),
         ],
     ),
@@ -265,6 +250,7 @@ EXERCISES = [
         hints=[
             "The MLE's error is all variance, and does not depend on ω. Nor does the MAP's "
             "variance. Only the MAP's bias does.",
+            "The MAP's error is its squared bias plus its variance. Set that equal to 2σ²/S.",
             "Solve ω²λ²/(S + λ)² + σ²S/(S + λ)² = 2σ²/S for ω.",
         ],
         mistakes=[
@@ -288,55 +274,64 @@ EXERCISES = [
                 lambda x, var, lam: slope_that_backfires(x, var, lam) * lam / (x @ x + lam),
                 "That is the size of the bias that you need. Which true slope produces it?",
             ),
-        ],
-    ),
-    Code(
-        "random_input_moments",
-        random_input_moments,
-        random_input_cases,
-        topics="10.8",
-        hints=[
-            "Work out r and v for each value in `S`. An expectation is then a plain mean.",
-            "The bias is ωE[r] - ω. The variance has two terms: E[v] and ω²Var[r].",
-            "With arrays `r` and `v`, the variance is `v.mean() + omega**2 * r.var()`.",
-        ],
-        mistakes=[
             Mistake(
-                "noise_only",
-                _with_spread(lambda r, omega: 0),
-                "You count only the spread that the noise causes. The estimate's centre ωr also "
-                "moves from one set of inputs to the next.",
-                "M10.6",
+                "doubles_the_root",
+                _solving(lambda mle, v, var: 4 * mle - v),
+                "At your slope the root of the error doubles, so the mean squared error is four "
+                "times the MLE's.",
             ),
             Mistake(
-                "omega_not_squared",
-                _with_spread(lambda r, omega: omega * r.var()),
-                "Multiplying r by ω multiplies its variance by the square of ω.",
+                "variance_added",
+                _solving(lambda mle, v, var: 2 * mle + v),
+                "You add the MAP's variance to the target. It is part of the error already, so "
+                "the bias has less to make up.",
             ),
             Mistake(
-                "sample_variance",
-                _with_spread(lambda r, omega: omega**2 * r.var(ddof=1)),
-                "`S` lists every possible value, not a sample, so Var[r] divides by their number.",
+                "variance_of_mle",
+                _solving(lambda mle, v, var: mle),
+                "You give the MAP the variance of the MLE. Its own is smaller.",
             ),
             Mistake(
-                "averages_first",
-                lambda S, omega, var, lam: random_input_moments(
-                    S.mean(keepdims=True), omega, var, lam
-                ),
-                "You average S first. But r and v are not linear in S, so find them for each "
-                "value, and average afterwards.",
+                "doubles_own_variance",
+                _solving(lambda mle, v, var: v),
+                "At your slope the MAP's error is twice its own variance. The target is twice the "
+                "MLE's.",
             ),
             Mistake(
-                "mean_for_bias",
-                lambda S, omega, var, lam: tuple(
-                    np.add(random_input_moments(S, omega, var, lam), [omega, 0])
-                ),
-                "Your first number is the estimate's mean. The bias is its gap from the truth.",
+                "noise_as_mle_error",
+                _solving(lambda mle, v, var: 2 * var - v),
+                "You take σ² as the MLE's error. Its variance is σ²/S.",
             ),
             Mistake(
-                "bias_reversed",
-                lambda S, omega, var, lam: random_input_moments(S, -omega, var, lam),
-                "Your bias has the wrong sign. It is the mean estimate minus the truth.",
+                "lambda_not_squared",
+                lambda x, var, lam: slope_that_backfires(x, var, lam) * np.sqrt(lam),
+                "Your slope is √λ times too large. The squared bias has λ² in it.",
+            ),
+            Mistake(
+                "lambda_squared_twice",
+                lambda x, var, lam: slope_that_backfires(x, var, lam) / lam,
+                "Your slope is divided by λ once too often. Outside the root, λ² becomes λ.",
+            ),
+            Mistake(
+                "not_divided_by_lambda",
+                lambda x, var, lam: slope_that_backfires(x, var, lam) * lam,
+                "That is ωλ. Divide by λ to get the slope.",
+            ),
+            Mistake(
+                "squares_variance",
+                lambda x, var, lam: slope_that_backfires(x, var**2, lam),
+                "You treat `var` as σ and square it. It is σ² already.",
+            ),
+            Mistake(
+                "square_of_sum",
+                lambda x, var, lam: slope_that_backfires(x.sum(keepdims=True), var, lam),
+                "You add the inputs and then square. S is the sum of their squares.",
+            ),
+            Mistake(
+                "best_slope",
+                lambda x, var, lam: np.sqrt(var / lam),
+                "That is the slope for which this λ is the best of all. A penalty backfires on "
+                "larger ones.",
             ),
         ],
     ),
@@ -385,6 +380,55 @@ EXERCISES = [
                 lambda p, truth: (bias_variance_split(p, truth)[0], p.var(axis=0, ddof=1).mean()),
                 "You divide by one less than the number of fits. With `ddof=0` the two parts add "
                 "up to the whole error exactly.",
+            ),
+            Mistake(
+                "bias_not_squared",
+                lambda p, truth: (np.mean(p - truth), p.var(axis=0).mean()),
+                "Your first number is the mean bias. Square it at each input before you average.",
+            ),
+            Mistake(
+                "size_of_bias",
+                lambda p, truth: (np.abs(p.mean(axis=0) - truth).mean(), p.var(axis=0).mean()),
+                "You average the sizes of the biases. Average their squares.",
+            ),
+            Mistake(
+                "one_mean_for_all",
+                lambda p, truth: (np.mean((p.mean() - truth) ** 2), p.var(axis=0).mean()),
+                "Your average fit is one number for the whole table. Each input needs its own, so "
+                "give the mean an axis.",
+            ),
+            Mistake(
+                "difference_of_squares",
+                lambda p, truth: (np.mean(p.mean(axis=0) ** 2 - truth**2), p.var(axis=0).mean()),
+                "You square the average fit and the truth separately. Square their difference.",
+            ),
+            Mistake(
+                "sd_for_variance",
+                lambda p, truth: (bias_variance_split(p, truth)[0], p.std(axis=0).mean()),
+                "You average standard deviations. We need variances.",
+            ),
+            Mistake(
+                "variance_of_average_fit",
+                lambda p, truth: (bias_variance_split(p, truth)[0], p.mean(axis=0).var()),
+                "You average the fits first, which removes their differences. Take the variance "
+                "at each input, then average.",
+            ),
+            Mistake(
+                "variance_of_fit_means",
+                lambda p, truth: (bias_variance_split(p, truth)[0], p.mean(axis=1).var()),
+                "You average each fit over the inputs first. Take the variance at each input, "
+                "then average.",
+            ),
+            Mistake(
+                "variance_of_misses",
+                lambda p, truth: (bias_variance_split(p, truth)[0], (p - truth).var()),
+                "You pool all the misses, so biases that differ between inputs count as variance. "
+                "Take the variance at each input, then average.",
+            ),
+            Mistake(
+                "not_averaged",
+                lambda p, truth: ((p.mean(axis=0) - truth) ** 2, p.var(axis=0)),
+                "Those are the values at each input. Return the mean of each over the inputs.",
             ),
         ],
     ),

@@ -40,10 +40,26 @@ def _faulty_scaling(fit: Fit, inputs: Array, y: Array, lam: float, fault: str) -
     mean, sd = inputs.mean(axis=0), inputs.std(axis=0, ddof=int(fault == "ddof"))
     if fault == "pooled":
         mean, sd = np.full_like(mean, inputs.mean()), np.full_like(sd, inputs.std())
+    if fault == "variance":
+        sd = sd**2
     a = fit(design_matrix((inputs - mean) / sd), y, lam)
-    slopes = a[1:] * sd if fault == "times" else a[1:] / sd
-    shift = {"intercept": 0, "old slopes": mean @ a[1:]}.get(fault, mean @ slopes)
-    return np.r_[a[0] - shift, slopes]
+    raw = a[1:] / sd
+    slopes = {"times": a[1:] * sd, "slopes": a[1:]}.get(fault, raw)
+    shifts = {
+        "intercept": 0,
+        "old slopes": mean @ a[1:],
+        "plus": -mean @ raw,
+        "twice": mean @ (raw / sd),
+        "no means": raw.sum(),
+        "mean": mean @ raw / len(raw),
+        "last": mean[-1] * raw[-1],
+        "slopes": mean @ raw,
+    }
+    return np.r_[a[0] - shifts.get(fault, mean @ slopes), slopes]
+
+
+def _scaling_after_fit(fit: Fit, inputs: Array, y: Array, lam: float) -> Array:
+    return fit_standardized(lambda *_: fit(design_matrix(inputs), y, lam), inputs, y, lam)
 
 
 def _mse(w: Array, inputs: Array, y: Array) -> float:
@@ -93,24 +109,44 @@ def _faulty_tuning(
         folds = _fold_errors(
             lambda a, y, lam: fit(design_matrix(a), y, lam), rows, y_train, lams, k
         )
+    elif fault == "dealt in turn":
+        dealt = np.argsort(np.arange(len(train)) % k, kind="stable")
+        folds = _fold_errors(scaled_fit, train[dealt], y_train[dealt], lams, k)
+    elif fault == "no intercept":
+        folds = _fold_errors(lambda *a: np.r_[0, scaled_fit(*a)[1:]], train, y_train, lams, k)
+        on_test = np.array([_mse(np.r_[0, w[1:]], test, y_test) for w in weights])
     else:
         folds = _fold_errors(scaled_fit, train, y_train, lams, k)
+    means, on_train = folds.mean(axis=0), np.array([_mse(w, train, y_train) for w in weights])
     errors = {
-        "training error": np.array([_mse(w, train, y_train) for w in weights]),
+        "training error": on_train,
         "test error": on_test,
         "roots": np.sqrt(folds).mean(axis=0),
         "sum": folds.sum(axis=0),
-    }.get(fault, folds.mean(axis=0))
-    best = np.argmin(on_test if fault == "chosen on test" else errors)
-    final = on_test[best]
-    if fault == "no refit":
-        rest = -len(k_folds(len(train), k)[-1])
-        final = _mse(scaled_fit(train[:rest], y_train[:rest], lams[best]), test, y_test)
-    return (
-        errors,
-        float(best) if fault == "position" else lams[best],
-        final ** (1 if fault == "no root" else 0.5),
-    )
+        "last fold": folds[-1],
+        "running mean": means.cumsum() / np.arange(1, len(lams) + 1),
+        "same lambda": np.full(len(lams), means[-1]),
+    }.get(fault, means)
+    best = np.argmin({"chosen on test": on_test, "worst": -errors}.get(fault, errors))
+    lam = {"position": float(best), "least error": errors[best]}.get(fault, lams[best])
+    rest = -len(k_folds(len(train), k)[-1])
+    w = weights[best]
+    final = {
+        "no refit": lambda: _mse(
+            scaled_fit(train[:rest], y_train[:rest], lams[best]), test, y_test
+        ),
+        "refit on test": lambda: _mse(scaled_fit(test, y_test, lams[best]), test, y_test),
+        "refit unscaled": lambda: _mse(
+            fit(design_matrix(train), y_train, lams[best]), test, y_test
+        ),
+        "test standardised": lambda: _mse(w, standardize(train, test), y_test),
+        "absolute misses": lambda: np.abs(w[0] + test @ w[1:] - y_test).mean() ** 2,
+        "refit last lambda": lambda: on_test[-1],
+        "reports training error": lambda: on_train[best],
+        "reports validation error": lambda: errors[best],
+        "no root": lambda: on_test[best] ** 2,
+    }.get(fault, lambda: on_test[best])
+    return errors, lam, np.sqrt(final())
 
 
 def _tuning_mistake(name: str, message: str, misconception: str | None = None) -> Mistake:
@@ -174,6 +210,51 @@ EXERCISES = [
                 partial(_faulty_scaling, fault="ddof"),
                 "You use `ddof=1`, which changes the penalty's strength a little. Use `ddof=0`.",
             ),
+            Mistake(
+                "shift_added",
+                partial(_faulty_scaling, fault="plus"),
+                "You add the correction to the intercept. Standardising subtracted the means, so "
+                "it is subtracted.",
+            ),
+            Mistake(
+                "slopes_not_converted",
+                partial(_faulty_scaling, fault="slopes"),
+                "Your intercept is right, but the slopes are still those of the standardised "
+                "features.",
+            ),
+            Mistake(
+                "divided_twice",
+                partial(_faulty_scaling, fault="twice"),
+                "Your correction to the intercept divides by the sd twice. Are the slopes in it "
+                "raw already?",
+            ),
+            Mistake(
+                "shift_without_means",
+                partial(_faulty_scaling, fault="no means"),
+                "Your correction to the intercept lacks the means. Each raw slope is multiplied "
+                "by its column's mean.",
+            ),
+            Mistake(
+                "shift_averaged",
+                partial(_faulty_scaling, fault="mean"),
+                "You average the columns' corrections to the intercept. They add up.",
+            ),
+            Mistake(
+                "last_shift_only",
+                partial(_faulty_scaling, fault="last"),
+                "Only the last column corrects your intercept. Each column has a term in the sum.",
+            ),
+            Mistake(
+                "variance_for_sd",
+                partial(_faulty_scaling, fault="variance"),
+                "You scale each column by its variance. Use the standard deviation.",
+            ),
+            Mistake(
+                "fits_raw_inputs",
+                _scaling_after_fit,
+                "You convert the weights back, but you fitted the raw inputs. Give `fit` the "
+                "standardised ones.",
+            ),
         ],
     ),
     Code(
@@ -223,6 +304,62 @@ EXERCISES = [
             ),
             _tuning_mistake("position", "You return the position of the best λ, not its value."),
             _tuning_mistake("no_root", "Your test error is an MSE. Report its root."),
+            _tuning_mistake(
+                "refit_last_lambda",
+                "You choose the right λ, but refit with the last one that the loop tried. A "
+                "helper made in the loop still uses that one.",
+            ),
+            _tuning_mistake(
+                "same_lambda",
+                "Every λ gets the score of the last one. Does each fit use the loop's own λ?",
+            ),
+            _tuning_mistake(
+                "worst", "You choose the λ with the highest score, but these scores are errors."
+            ),
+            _tuning_mistake(
+                "least_error", "You return the least error in place of the λ that gave it."
+            ),
+            _tuning_mistake(
+                "last_fold",
+                "Only the last fold's error counts. Is a line outside the loop that belongs in it?",
+            ),
+            _tuning_mistake(
+                "running_mean",
+                "Each λ's average includes the folds of the earlier ones. Start a new list for "
+                "each λ.",
+            ),
+            _tuning_mistake(
+                "dealt_in_turn",
+                "You deal the rows into folds in turn. Here each fold is a block of consecutive "
+                "rows.",
+            ),
+            _tuning_mistake("no_intercept", "Your predictions leave out the intercept, `w[0]`."),
+            _tuning_mistake(
+                "refit_on_test",
+                "You refit on the test set, so its error is a training error. Refit on the "
+                "training rows.",
+            ),
+            _tuning_mistake(
+                "refit_unscaled",
+                "Your final fit is to the raw inputs. It needs `fit_standardized` too.",
+            ),
+            _tuning_mistake(
+                "test_standardised",
+                "You standardise the test inputs, but `fit_standardized` returns weights for raw "
+                "ones.",
+            ),
+            _tuning_mistake(
+                "absolute_misses",
+                "You take the root of each squared miss before averaging. Average first.",
+            ),
+            _tuning_mistake(
+                "reports_training_error",
+                "Your RMSE is on the training rows. Report it on the test set.",
+            ),
+            _tuning_mistake(
+                "reports_validation_error",
+                "Your RMSE is the winner's cross-validated one. Refit, and score on the test set.",
+            ),
         ],
     ),
 ]
