@@ -112,7 +112,7 @@ The line misses by 2.70 ppm. That is the number to beat.
 
 ## Four kinds of mean
 
-Here are four families, in order of ambition. From now on we write the intercept as $b$, apart from the other weights $w$.
+Here are four families, in order of ambition. From now on we write the intercept as $b$, apart from the other weights $w$. In the table, $\phi(x)$ is a vector of features made from $x$, such as its powers, and $g$ is a fixed curve, such as the sigmoid.
 
 | Family | $f(x)$ | Linear in $x$? | Linear in $\theta$? | Fitted by |
 |---|---|---|---|---|
@@ -511,7 +511,7 @@ print(f"{len(nudged)} derivatives, as large as {np.abs(nudged).max():.1f}. Worst
 
 # %% [markdown]
 r"""
-They agree to better than eight decimal places. Now we can descend, and we use AdaGrad from chapter 6. The starting weights must be random: units that start alike get the same gradients, and stay alike for ever. The explorer trains one hidden layer on the weeks of a single year.
+They agree to better than eight decimal places. Now we can descend, and we use AdaGrad from chapter 6. The starting weights must be random: two units that start with the same weights, in and out, get the same gradients, and stay alike for ever. The explorer trains one hidden layer on the weeks of a single year.
 
 **Predict, then try.**
 
@@ -648,7 +648,7 @@ At 1.26 ppm, the forest beats every smooth trend, without being told about seaso
 
 ## Gaussian processes
 
-In chapter 12, a Gaussian prior on the weights gave us a distribution over lines. Do the same for a basis model with no intercept, $f(x) = w^\top \phi(x)$, with independent weights $w_k \sim \mathcal N(0, \sigma^2 / \lambda)$. Each value $f(x)$ is a weighted sum of the same Gaussians. So any set of values is **jointly Gaussian**, which means that every weighted sum of them is Gaussian. Their means are 0. Since $E[w_j w_k] = 0$ for $j \ne k$, their covariances are
+In chapter 12, a Gaussian prior on the weights gave us a distribution over lines. Do the same for a basis model with no intercept, $f(x) = w^\top \phi(x)$, with independent weights $w_k \sim \mathcal N(0, \sigma^2 / \lambda)$. Each value $f(x)$ is a weighted sum of the same Gaussians. So any set of values is **jointly Gaussian**: it has one of chapter 2's multivariate Gaussian distributions. Their means are 0. Since $E[w_j w_k] = 0$ for $j \ne k$, their covariances are
 
 $$\operatorname{Cov}\big[f(x), f(x')\big] = \sum_{j,k} E[w_j w_k] \, \phi_j(x) \phi_k(x') = \frac{\sigma^2}{\lambda} \, \phi(x)^\top \phi(x') .$$
 
@@ -658,7 +658,7 @@ A **Gaussian process**, written $f \sim \mathcal{GP}(m, k)$, is a random functio
 
 $$k(x, x') = s^2 \exp\left(-\frac{(x - x')^2}{2\ell^2}\right).$$
 
-It says that $f$ typically strays about $s$ from its mean, that values much closer than $\ell$ are nearly equal, and that values much further apart are nearly independent. It is what a basis model becomes with infinitely many bumps, one at every point. The settings $s$ and $\ell$, and any inside $m$, are **hyperparameters**: they describe the prior, as $\lambda$ did, and we can choose them by validation. We take $m = 0$, after subtracting a mean or a trend from the targets.
+It says that $f$ typically strays about $s$ from its mean, that values much closer than $\ell$ are nearly equal, and that values much further apart are nearly independent. It is what a basis model becomes with a bump of width $\ell / \sqrt2$ at every point of the line. The settings $s$ and $\ell$, and any inside $m$, are hyperparameters: they describe the prior, as $\lambda$ did, and we can choose them by validation. We take $m = 0$, after subtracting a mean or a trend from the targets.
 """
 
 # %% question="what_defines_a_process"
@@ -669,13 +669,13 @@ Not every measure of similarity is a kernel. From here on, $K$ is the matrix wit
 
 $$\operatorname{Var}\Big[\sum_i a_i f(x_i)\Big] = \sum_{i,j} a_i a_j k(x_i, x_j) = a^\top K a ,$$
 
-and no variance can be negative. A symmetric matrix with $a^\top K a \ge 0$ for every $a$ is **positive semi-definite**. A kernel must give such a matrix for every set of inputs.
+and no variance can be negative. As in chapter 2, a symmetric matrix with $a^\top K a \ge 0$ for every $a$ is **positive semi-definite**. A kernel must give such a matrix for every set of inputs.
 
 Here is a plausible impostor: let $k$ be 1 for inputs at most one unit apart, and 0 otherwise. At $x = 0, 1, 2$ it claims that $f(0)$ equals $f(1)$, and that $f(1)$ equals $f(2)$, yet that $f(0)$ and $f(2)$ are independent.
 
 ### Exercise: expose an impostor
 
-You are given a symmetric matrix that is *not* positive semi-definite. Prove it, by returning any weights $a$ with $a^\top K a < 0$. Guessing will seldom work, so think about eigenvectors: those $a$ for which $Ka$ is a multiple of $a$. `np.linalg.eigh` finds them.
+You are given a symmetric matrix that is *not* positive semi-definite. Prove it, by returning any weights $a$ with $a^\top K a < 0$. Guessing will seldom work, so think about chapter 4's eigenvectors: those $a$ for which $Ka$ is a multiple of $a$. `np.linalg.eigh` finds them.
 """
 
 
@@ -697,7 +697,7 @@ print(f"The weights {witness.round(2)} would have variance {witness @ impostor @
 r"""
 No random function has those covariances.
 
-For a true kernel, we can draw the function's values on a grid. One Gaussian with variance $\sigma^2$ is $\sigma z$, where $z$ is a standard Gaussian, so we need a square root of $K$. The **Cholesky factor** is one: the lower triangular matrix $L$ with $LL^\top = K$. It exists when $K$ is **positive definite**, meaning that $a^\top K a > 0$ for every $a \ne 0$. If $z$ is a vector of independent standard Gaussians, then $E[zz^\top] = I$, and $Lz$ has covariance
+For a true kernel, we can draw the function's values on a grid, by chapter 2's method. One Gaussian with variance $\sigma^2$ is $\sigma z$, where $z$ is a standard Gaussian, so we need a square root of $K$. The **Cholesky factor** is one: the lower triangular matrix $L$ with $LL^\top = K$. It exists when $K$ is **positive definite**, meaning that $a^\top K a > 0$ for every $a \ne 0$. If $z$ is a vector of independent standard Gaussians, then $E[zz^\top] = I$, and $Lz$ has covariance
 
 $$E[Lz (Lz)^\top] = L \, E[zz^\top] \, L^\top = LL^\top = K .$$
 
@@ -806,7 +806,7 @@ explore("prior_and_posterior_functions")
 
 # %% [markdown]
 r"""
-If all this is right, the kernel $k(x, x') = \sigma^2 x x' / \lambda$ of a line through the origin should give back chapter 12. There, the points $x = (1, 2, 3)$, $y = (1, 4, 2)$ with $\sigma^2 = \lambda = 1$ gave the weight a posterior with mean 1 and variance $1/15$. So $f(2)$ should have mean 2 and variance $4/15 = 0.267$.
+If all this is right, the kernel $k(x, x') = \sigma^2 x x' / \lambda$ of a line through the origin should give back chapter 12. For the points $x = (1, 2, 3)$, $y = (1, 4, 2)$, with $\sigma^2 = \lambda = 1$, its formulas give the weight a posterior with mean 1 and variance $1/15$. So $f(2)$ should have mean 2 and variance $4/15 = 0.267$.
 
 Then we turn to the CO₂. We let the process model what the cubic leaves over, with $s = 2$ ppm, $\sigma = 0.4$ ppm and a length scale of a fifth of a year.
 """
@@ -876,7 +876,7 @@ def heteroscedastic_nll(y, mu, log_var):
 
 # %% [markdown]
 r"""
-For Engel's data we keep a line for the mean, and take $\ln \sigma^2(x) = v_0 + v_1 \ln x$. Then $v_1 = 0$ is constant noise, and $v_1 = 2$ makes $\sigma$ proportional to income. You set $v_1$, and the explorer fits the rest. An interval is **calibrated** if it holds the share of targets that it claims, and that share is its **coverage**.
+For Engel's data we keep a line for the mean, and take $\ln \sigma^2(x) = v_0 + v_1 \ln x$. Then $v_1 = 0$ is constant noise, and $v_1 = 2$ makes $\sigma$ proportional to income. You set $v_1$, and the explorer fits the rest. The share of targets that a band really holds is its **coverage**, and a band is **calibrated** if that is the share it claims.
 
 **Predict, then try.**
 
@@ -901,7 +901,7 @@ Because each affects the other, the mean and the variance must be fitted togethe
 
 $$\nabla_w \text{NLL} = X^\top \left( \frac{r}{\sigma^2} \right), \qquad \nabla_v \text{NLL} = \frac12 Z^\top \left( 1 - \frac{r^2}{\sigma^2} \right).$$
 
-The second is zero when the squared residuals are, on average, as large as the model says.
+For the column of ones in $Z$, the second is zero when $r_i^2 / \sigma_i^2$ averages 1: the residuals are as large as the model says.
 
 ### Exercise: fit the mean and the noise
 
@@ -970,9 +970,11 @@ Libraries have all these families ready, but each names and scales its settings 
 | ridge with penalty $\lambda$ | `Ridge(alpha=lam)`, which also sums its squared errors |
 | the same, by SGD | `SGDRegressor(alpha=lam / n)`, which averages them |
 | lasso with penalty $\lambda$ | `Lasso(alpha=lam / (2 * n))` |
-| Gaussian process with noise $\sigma^2$ | `GaussianProcessRegressor(kernel, alpha=var)` |
-| tanh network | `MLPRegressor(activation="tanh")` |
+| Gaussian process with noise $\sigma^2$ | `GaussianProcessRegressor(kernel, alpha=var, optimizer=None)` |
+| tanh network with penalty $\lambda$ on every $W_l$ | `MLPRegressor(activation="tanh", solver="lbfgs", alpha=lam)` |
 | boosted stumps with step size $\eta$ | `GradientBoostingRegressor(max_depth=1, learning_rate=eta)` |
+
+Mind the defaults. Without `optimizer=None`, the process tunes your kernel's hyperparameters. Without `solver="lbfgs"`, the network trains on mini-batches, and charges the whole penalty to each one.
 
 To be sure of a translation, fit both ways and compare. We use a large $\lambda$, so that a wrong scale would show.
 """
@@ -1067,14 +1069,17 @@ r"""
 
 Write the whole procedure. It gets the known part of a record, in random order, with `x` in years. It returns a prediction and a 95% predictive interval for each missing input. The method is up to you, and any function in this notebook or in a library is allowed.
 
-The check tries it on two kinds of record, twice each, with splits that you have not seen. It does not say which is which. Each has had a random wave and some noise added, and its axes shifted, so the answers cannot be looked up. The CO₂ still repeats once a year. The targets come in very different units, so take every scale from the data. The **baseline** is the least-squares straight line through the known points.
+The check tries it on two kinds of record, twice each, and does not say which is which. One is the last 1,500 weeks of CO₂. The other is the square root of three centuries of sunspot counts, joined up and read off at 1,500 times. Each has had a random wave and some noise added, and its axes shifted, so the answers cannot be looked up. The CO₂ still repeats once a year. The targets come in very different units, so take every scale from the data.
 
-| Record | Known | Missing | Your RMSE | Coverage | Mean width of an interval |
-|---|---|---|---|---|---|
-| weekly CO₂ | 500 | 600 | at most 60% of the baseline's | at least 80% | at most 15 × your RMSE |
-| yearly sunspots, square root | 233 | 76 | at most 60% of the baseline's | at least 70% | at most 30 × your RMSE |
+Each time, 500 readings are known and 1,000 are missing. The **baseline** is the least-squares straight line through the known ones. On the missing ones, you must meet three limits.
 
-Each prediction must lie within its own interval, and the four runs have 15 seconds in all. Aim for 95% coverage, which takes a width of about 4 × your RMSE. The limits are loose only so that an unlucky split cannot fail a sound method.
+| Measure | Limit | Aim for |
+|---|---|---|
+| your RMSE | at most 60% of the baseline's | as low as you can |
+| coverage | at least 75% | 95% |
+| mean width of an interval | at most 10 × your RMSE | about 4 × |
+
+Each prediction must lie within its own interval, and the four runs have 15 seconds in all. The limits are loose so that an unlucky split does not fail a sound method.
 """
 
 

@@ -7,13 +7,24 @@ import numpy as np
 import pytest
 from scipy import optimize, special, stats
 from sklearn.ensemble import GradientBoostingRegressor
+from sklearn.linear_model import Lasso, SGDRegressor
+from sklearn.neural_network import MLPRegressor
 
 from lib267 import bases, datasets, heteroscedastic, network, regression
 from lib267.course.cases import TOY_X, TOY_Y
-from lib267.course.ch13_model_families import basis_models, capstone, explorers, noise, trees
+from lib267.course.ch13_model_families import (
+    capstone,
+    explorers,
+    likelihood,
+    noise,
+    selection,
+    trees,
+)
 from lib267.exercises.judge import Exam
 from lib267.exercises.running import attempt
+from lib267.features import design_matrix
 from lib267.gaussian_process import RadialKernel, gp_draws, gp_predict
+from lib267.lasso import lasso
 
 from support import COURSE, caption, quoted, solved
 
@@ -118,12 +129,12 @@ def test_the_counterexamples_to_common_beliefs():
     X, rng = TOY_X[:, np.newaxis], np.random.default_rng(0)
     log_likelihoods = [-regression.regression_nll([w], X, TOY_Y, 1) for w in (2, 20, 200)]
     assert (np.diff(log_likelihoods) < 0).all()
-    assert 2 * basis_models.fitted_noise(np.array([1, -1]), np.zeros(2))[0] == 2
-    assert basis_models.fitted_noise(np.array([2, -2]), np.zeros(2))[0] == 4
+    assert 2 * likelihood.fitted_noise(np.array([1, -1]), np.zeros(2))[0] == 2
+    assert likelihood.fitted_noise(np.array([2, -2]), np.zeros(2))[0] == 4
     weights = [regression.ridge(X, TOY_Y, lam, intercept=False)[0] for lam in (0, 1)]
     assert weights == pytest.approx([1.0714, 1], abs=5e-5)
     assert bases.radial_basis([3], [3], 0.7) == 1
-    assert not basis_models.link_gradient(np.zeros(1), X, np.full(3, 0.5)).any()
+    assert not likelihood.link_gradient(np.zeros(1), X, np.full(3, 0.5)).any()
     static, constant = (gp_draws(K, 20_000, rng) for K in (np.eye(3), np.ones((3, 3))))
     assert np.allclose([static.var(axis=0), constant.var(axis=0)], 1, atol=0.06)
     assert np.ptp(constant, axis=1).max() < 1e-6 < np.ptp(static, axis=1).min()
@@ -139,6 +150,59 @@ def test_boosting_matches_scikit_learn():
     model = GradientBoostingRegressor(max_depth=1, learning_rate=0.3, n_estimators=12)
     wanted = model.fit(x[:, np.newaxis], y).predict(new[:, np.newaxis])
     assert np.allclose(trees.boosted_predictions(x, y, 12, 0.3, new), wanted)
+
+
+def translated(code, **values):
+    """The model that a row of the chapter's table builds."""
+    quoted(13, f"`{code}`")
+    return eval(code, {m.__name__: m for m in (Lasso, MLPRegressor, SGDRegressor)}, values)
+
+
+def small_dataset():
+    rng = np.random.default_rng(0)
+    inputs = rng.normal(size=(40, 3))
+    return inputs, 3 + inputs @ [2, -1, 0] + rng.normal(size=40)
+
+
+@pytest.mark.parametrize(
+    ("code", "ours", "settings"),
+    [
+        (
+            "SGDRegressor(alpha=lam / n)",
+            regression.ridge,
+            {"tol": None, "max_iter": 5000, "power_t": 0.4, "eta0": 0.05, "random_state": 0},
+        ),
+        ("Lasso(alpha=lam / (2 * n))", lasso, {"tol": 1e-10}),
+    ],
+)
+def test_the_linear_penalties_translate_to_scikit_learn(code, ours, settings):
+    inputs, y = small_dataset()
+    model = translated(code, lam=20, n=len(y)).set_params(**settings).fit(inputs, y)
+    theirs = np.append(model.intercept_, model.coef_)
+    half, same, double = (
+        np.abs(theirs - ours(design_matrix(inputs), y, lam)).max() for lam in (10, 20, 40)
+    )
+    assert same < 0.005
+    assert min(half, double) > 0.1
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize(
+    ("settings", "batches"),
+    [({}, 1), ({"solver": "adam", "batch_size": 20, "learning_rate_init": 0.005}, 2)],
+)
+def test_the_networks_penalty_translates_to_scikit_learn(settings, batches):
+    inputs, y = small_dataset()
+    model = translated('MLPRegressor(activation="tanh", solver="lbfgs", alpha=lam)', lam=2)
+    model.set_params(hidden_layer_sizes=[2], tol=0, max_iter=800, random_state=0, **settings)
+    model.set_params(n_iter_no_change=800).fit(inputs, y)
+    layers = [(W.T, b) for W, b in zip(model.coefs_, model.intercepts_, strict=True)]
+    assert np.allclose(network.network_forward(layers, inputs)[-1][:, 0], model.predict(inputs))
+    # At a minimum of J, the gradient of c is -λ/n times the weights, and 0 for the biases.
+    gradient = network.flatten(network.network_backward(layers, inputs, y))
+    weights = network.flatten([(W, 0 * b) for W, b in layers])
+    lam = -len(y) * gradient @ weights / (weights @ weights)
+    assert lam == pytest.approx(2 * batches, rel=0.05)
 
 
 def verdict(name, answer, seed=0):
@@ -169,13 +233,15 @@ def test_the_capstones_result_and_limits():
     )
     assert p < 1e-10
     assert np.mean((names["truth"] > names["upper"])[names["task"][2] // 1 == 1988]) > 0.25
-    for x, _, new, secret in capstone.gap_cases(np.random.default_rng(0)):
-        limits = secret.value
-        quoted(
-            13,
-            f"| {len(x)} | {len(new)} | at most {capstone.ERROR_SHARE:.0%} of the baseline's | "
-            f"at least {limits.least_coverage:.0%} | at most {limits.most_width} × your RMSE |",
-        )
+    for x, _, new, _ in capstone.gap_cases(np.random.default_rng(0)):
+        quoted(13, f"{len(x)} readings are known and {len(new):,} are missing")
+    quoted(
+        13,
+        f"last {capstone.READINGS:,} weeks",
+        f"at most {capstone.ERROR_SHARE:.0%} of the baseline's",
+        f"| coverage | at least {capstone.LEAST_COVERAGE:.0%} |",
+        f"at most {capstone.MOST_WIDTH} × your RMSE",
+    )
 
 
 def join_the_dots(x, y, new):
@@ -193,8 +259,10 @@ def many_bumps(x, y, new):
 
 def look_up(x, y, new):
     """Line the published record up with the known points, rescale it, and read the answers off."""
-    t, values = datasets.load("co2" if len(x) > 300 else "sunspots").values()
-    values = values if len(x) > 300 else np.sqrt(values)
+    is_co2 = np.ptp(x) < 100
+    t, values = datasets.load("co2" if is_co2 else "sunspots").values()
+    values = values if is_co2 else np.sqrt(values)
+    t, values = t[-capstone.READINGS :], values[-capstone.READINGS :]
     shifts = (x.min() + x.max() - t[0] - t[-1]) / 2 + np.arange(-1, 1, 0.05)
     shift = max(shifts, key=lambda s: np.corrcoef(np.interp(x - s, t, values), y)[0, 1])
     return capstone.line(np.interp(x - shift, t, values), y, np.interp(new - shift, t, values))
@@ -204,7 +272,7 @@ def procedure(*families, reach=lambda mse: 1.96 * mse**0.5, held_out=True):
     def answer(x, y, new):
         k = len(x) // 5
         fitted = slice(k if held_out else 0, None)
-        best, mse = capstone.choose_family(families, x[fitted], y[fitted], x[:k], y[:k])
+        best, mse = selection.choose_family(families, x[fitted], y[fitted], x[:k], y[:k])
         mean = families[best](x, y, new)
         return mean, mean - reach(mse), mean + reach(mse)
 
@@ -225,6 +293,18 @@ def test_honest_methods_pass_the_capstone(families):
         assert verdict("fill_the_gaps", procedure(*families), seed)
 
 
+@pytest.mark.parametrize("family", [join_the_dots, two_neighbours])
+def test_honest_intervals_keep_well_clear_of_the_limits(family):
+    answer, rng = procedure(capstone.seasonal, family), np.random.default_rng(0)
+    for _ in range(50):
+        for x, y, new, secret in capstone.gap_cases(rng):
+            mean, low, high = answer(x, y, new)
+            for factor in (0.8, 1.4):
+                reach = factor * (high - low) / 2
+                got = mean, mean - reach, mean + reach
+                assert capstone.verify_forecast(got, x, y, new, secret.value) is None
+
+
 GOOD = capstone.seasonal, join_the_dots
 
 
@@ -237,7 +317,8 @@ GOOD = capstone.seasonal, join_the_dots
         (procedure(*GOOD, reach=np.sqrt), "too few targets"),
         (procedure(*GOOD, reach=lambda mse: 1e6), "times wider"),
         (procedure(*GOOD, reach=lambda mse: 2), "too few targets|times wider"),
-        (procedure(*GOOD, reach=lambda mse: 1.96 * mse), "too few targets|times wider"),
+        (procedure(*GOOD, reach=lambda mse: 1.96 * mse), "squared units"),
+        (procedure(*GOOD, reach=lambda mse: 3 * 1.96 * mse**0.5), "times wider"),
     ],
 )
 def test_look_ups_and_dishonest_intervals_fail_the_capstone(answer, message):

@@ -1,29 +1,19 @@
-"""Chapter 13's exercises on the shared likelihood, the bases and the link."""
+"""Chapter 13's exercises on basis functions."""
 
 import numpy as np
 import scipy
 
 from lib267 import bases, features, regression
 from lib267.arguments import Array
-from lib267.course.cases import TOY_DESIGN, TOY_X, design, numbers
+from lib267.course.cases import TOY_X, numbers
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 SIZES = [(4, 1), (3, 5), (6, 2), (25, 4)]
-
-
-def fitted_noise(y: Array, f: Array) -> tuple[float, float]:
-    var = np.mean((y - f) ** 2)
-    return var, len(y) / 2 * (1 + np.log(2 * np.pi * var))
-
-
-def _nll_at(y: Array, f: Array, var: float) -> tuple[float, float]:
-    return var, np.sum((y - f) ** 2 / var + np.log(2 * np.pi * var)) / 2
-
-
-def noise_cases(rng: Rng) -> Cases:
-    yield np.array([3.0, -1.0]), np.array([1.0, 1.0])
-    for n in (3, 5, 8, 600):
-        yield numbers(rng, n, mean=3), numbers(rng, n, mean=2)
+NO_TABLE = (
+    "Two flat arrays are paired off entry by entry. For a table of every pair, make `x` a column "
+    "first."
+)
+EXTRA_ONES = "Your first column is all ones. Leave it out: `basis_predictions` will add it."
 
 
 def tanh_cases(rng: Rng) -> Cases:
@@ -58,81 +48,15 @@ def basis_cases(rng: Rng) -> Cases:
         yield numbers(rng, n, k, mean=1), numbers(rng, n, mean=5), lam, numbers(rng, m, k)
 
 
-def link_gradient(w: Array, X: Array, y: Array) -> Array:
-    f = 1 / (1 + np.exp(-X @ w))
-    return X.T @ ((f - y) * f * (1 - f)) / len(y)
+def _sines_and_cosines(x: Array, frequencies: Array) -> list[Array]:
+    return np.hsplit(bases.fourier_basis(x, frequencies), 2)
 
 
-def _chain(w: Array, X: Array, y: Array, fault: str) -> Array:
-    u = X @ w
-    f = scipy.special.expit(u)
-    residuals = (u if fault == "residual" else f) - y
-    slopes = {"no slope": 1, "slope of u": u * (1 - u), "twice": scipy.special.expit(f)}
-    slope = slopes.get(fault, f * (1 - f))
-    return X.T @ (residuals * (slope * (1 - slope) if fault == "twice" else slope)) / len(y)
-
-
-def link_cases(rng: Rng) -> Cases:
-    yield np.zeros(2), TOY_DESIGN, np.array([0.9, 0.6, 0.2])
-    for n, d in [(5, 1), (6, 2), (4, 4), (30, 3)]:
-        yield numbers(rng, d + 1, sd=0.5), design(rng, n, d), rng.random(n).round(2)
+def _weights(Phi: Array, y: Array, lam: float) -> Array:
+    return regression.ridge(features.design_matrix(Phi), y, lam)
 
 
 EXERCISES = [
-    Code(
-        "fitted_noise",
-        fitted_noise,
-        noise_cases,
-        topics="13.1 13.2 13.4",
-        hints=[
-            "Find the variance first, then put it into the NLL.",
-            "The variance is `np.mean((y - f) ** 2)`. With it, the NLL's first term is just n/2.",
-        ],
-        mistakes=[
-            Mistake(
-                "log_likelihood",
-                lambda y, f: (fitted_noise(y, f)[0], -fitted_noise(y, f)[1]),
-                "Your second number is the log-likelihood, which rewards a good fit. A loss has "
-                "the opposite sign.",
-                "M13.1",
-            ),
-            Mistake(
-                "unsquared",
-                lambda y, f: _nll_at(y, f, np.mean(np.abs(y - f))),
-                "Your variance averages the sizes of the residuals. Each must be squared.",
-                "M13.2",
-            ),
-            Mistake(
-                "drops_normaliser",
-                lambda y, f: (fitted_noise(y, f)[0], len(y) / 2),
-                "Without the term in ln σ², every model gets the same score, n/2. That term is no "
-                "longer a constant once σ² is fitted.",
-                "M13.3",
-            ),
-            Mistake(
-                "centres_residuals",
-                lambda y, f: (np.var(y - f), len(y) / 2 * (1 + np.log(2 * np.pi * np.var(y - f)))),
-                "`np.var` subtracts the mean residual first, which forgives a model for being too "
-                "high or too low everywhere. Our noise has mean 0.",
-            ),
-            Mistake(
-                "centres_residuals_in_full_formula",
-                lambda y, f: _nll_at(y, f, np.var(y - f)),
-                "Your variance is measured around the mean residual, as `np.var` does. Our noise "
-                "has mean 0, so measure it around 0.",
-            ),
-            Mistake(
-                "divides_by_n_minus_1",
-                lambda y, f: _nll_at(y, f, np.sum((y - f) ** 2) / (len(y) - 1)),
-                "You divide by n - 1, but the variance that maximises the likelihood divides by n.",
-            ),
-            Mistake(
-                "per_point",
-                lambda y, f: (fitted_noise(y, f)[0], fitted_noise(y, f)[1] / len(y)),
-                "That is the NLL of an average point. We want the sum over all n.",
-            ),
-        ],
-    ),
     Code(
         "tanh_basis",
         bases.tanh_basis,
@@ -162,6 +86,32 @@ EXERCISES = [
                 "ignores_power",
                 lambda x, shifts, power: bases.tanh_basis(x, shifts),
                 "That is right for power 1 only. Raise each entry to `power`.",
+            ),
+            Mistake(
+                "multiplies_by_shift",
+                lambda x, shifts, power: np.tanh(np.outer(x, shifts)) ** power,
+                "You multiply x by γ, which changes a step's steepness. A shift is added.",
+            ),
+            Mistake(
+                "multiplies_by_power",
+                lambda x, shifts, power: bases.tanh_basis(x, shifts) * power,
+                "You multiply by `power`. To raise to a power, write `**`.",
+            ),
+            Mistake(
+                "tangent",
+                lambda x, shifts, power: np.tan(_gaps(x, -shifts)) ** power,
+                "`np.tan` is the tangent of an angle. The smooth step is `np.tanh`.",
+            ),
+            Mistake(
+                "sigmoid",
+                lambda x, shifts, power: scipy.special.expit(_gaps(x, -shifts)) ** power,
+                "That is the sigmoid, which runs from 0 to 1. The tanh runs from -1 to 1.",
+            ),
+            Mistake("no_table", lambda x, shifts, power: np.tanh(x + shifts) ** power, NO_TABLE),
+            Mistake(
+                "ones",
+                lambda x, shifts, power: features.design_matrix(bases.tanh_basis(x, shifts, power)),
+                EXTRA_ONES,
             ),
         ],
     ),
@@ -208,6 +158,52 @@ EXERCISES = [
                 lambda x, c, ell: bases.radial_basis(x, c, ell) / (np.sqrt(2 * np.pi) * ell),
                 "That is a Gaussian density. A bump need not integrate to 1: its peak is 1.",
             ),
+            Mistake(
+                "no_minus",
+                lambda x, c, length: np.exp(_gaps(x, c) ** 2 / (2 * length**2)),
+                "Your functions grow away from their centres. The exponent needs a minus sign, "
+                "outside the square.",
+            ),
+            Mistake(
+                "adds_centre",
+                lambda x, c, length: bases.radial_basis(x, -c, length),
+                "You add the centre, so each bump peaks at -c. A distance is a difference.",
+            ),
+            Mistake(
+                "squares_the_two",
+                lambda x, c, length: np.exp(-((_gaps(x, c) / (2 * length)) ** 2)),
+                "Your bumps are too wide: in 2ℓ², only ℓ is squared, and not the 2.",
+            ),
+            Mistake(
+                "divides_by_gamma",
+                lambda x, c, length: np.exp(-(_gaps(x, c) ** 2) * 2 * length**2),
+                "Your exponent is multiplied by 2ℓ². It should be divided by it.",
+            ),
+            Mistake(
+                "signed_difference",
+                lambda x, c, length: np.exp(-_gaps(x, c) / (2 * length**2)),
+                "The difference x - c is not squared, so your functions blow up to the left of "
+                "their centres.",
+            ),
+            Mistake(
+                "square_outside",
+                lambda x, c, length: np.exp(-_gaps(x, c) / length**2),
+                "You square the exponential. It is the distance, inside it, that is squared.",
+            ),
+            Mistake(
+                "norm_of_the_table",
+                lambda x, c, length: np.exp(-np.sum(_gaps(x, c) ** 2) / (2 * length**2)),
+                "A norm or sum has merged all the distances into one. With one input, each "
+                "distance is just the size of one difference, so square the table entry by entry.",
+            ),
+            Mistake(
+                "no_table", lambda x, c, length: np.exp(-((x - c) ** 2) / (2 * length**2)), NO_TABLE
+            ),
+            Mistake(
+                "ones",
+                lambda x, c, length: features.design_matrix(bases.radial_basis(x, c, length)),
+                EXTRA_ONES,
+            ),
         ],
     ),
     Code(
@@ -242,9 +238,53 @@ EXERCISES = [
             ),
             Mistake(
                 "adds_the_pair",
-                lambda x, omega: sum(np.hsplit(bases.fourier_basis(x, omega), 2)),
+                lambda x, omega: sum(_sines_and_cosines(x, omega)),
                 "You add each sine to its cosine, which fixes where the wave peaks. They need "
                 "separate columns, to get separate weights.",
+            ),
+            Mistake(
+                "half_cycles",
+                lambda x, omega: bases.fourier_basis(x, omega / 2),
+                "Your waves are half as fast as they should be. A whole cycle is 2π radians, not "
+                "π.",
+            ),
+            Mistake(
+                "adds_frequency",
+                lambda x, omega: np.hstack(
+                    [g(2 * np.pi * _gaps(x, -omega)) for g in (np.sin, np.cos)]
+                ),
+                "You add ω to x, which only shifts a wave. A frequency multiplies x.",
+            ),
+            Mistake(
+                "two_pi_outside",
+                lambda x, omega: 2 * np.pi * bases.fourier_basis(x, omega / (2 * np.pi)),
+                "Your 2π multiplies the wave's height. It belongs inside, with the angle.",
+            ),
+            Mistake(
+                "stacked_rows",
+                lambda x, omega: np.vstack(_sines_and_cosines(x, omega)),
+                "Your cosines are below the sines, as extra rows. Put them beside, with "
+                "`np.hstack` or `axis=1`.",
+            ),
+            Mistake(
+                "not_joined",
+                _sines_and_cosines,
+                "Your sines and cosines are two separate tables. Join them side by side into one.",
+            ),
+            Mistake(
+                "sines_only",
+                lambda x, omega: _sines_and_cosines(x, omega)[0],
+                "Those are the sines alone. The cosines follow, in K more columns.",
+            ),
+            Mistake(
+                "no_table",
+                lambda x, omega: np.hstack([g(2 * np.pi * x * omega) for g in (np.sin, np.cos)]),
+                NO_TABLE,
+            ),
+            Mistake(
+                "ones",
+                lambda x, omega: features.design_matrix(bases.fourier_basis(x, omega)),
+                EXTRA_ONES,
             ),
         ],
     ),
@@ -290,52 +330,44 @@ EXERCISES = [
             ),
             Mistake(
                 "returns_weights",
-                lambda Phi, y, lam, new: regression.ridge(features.design_matrix(Phi), y, lam),
+                lambda Phi, y, lam, new: _weights(Phi, y, lam),
                 "Those are the fitted weights. Now use them to predict for `Phi_new`.",
             ),
-        ],
-    ),
-    Code(
-        "link_gradient",
-        link_gradient,
-        link_cases,
-        topics="13.9",
-        hints=[
-            "Compute the predictions f first. Both the residual and the link's slope come from them.",
-            "Multiply the residuals by `f * (1 - f)`, entry by entry, before `X.T @` sums them.",
-        ],
-        mistakes=[
             Mistake(
-                "residual_omits_link",
-                lambda w, X, y: _chain(w, X, y, "residual"),
-                "Your residual compares y with xᵀw. The model's mean is all of f, link included.",
-                "M13.6",
+                "drops_intercept",
+                lambda Phi, y, lam, new: new @ _weights(Phi, y, lam)[1:],
+                "You fit an intercept, the first weight, but leave it out of the predictions.",
             ),
             Mistake(
-                "linear_gradient",
-                regression.mse_gradient,
-                "That is the gradient for the linear model. The link appears nowhere in it.",
-                "M13.6",
+                "no_ones_on_new_rows",
+                lambda Phi, y, lam, new: new @ _weights(Phi, y, lam),
+                "The weights include the intercept, so `Phi_new` needs its column of ones too.",
             ),
             Mistake(
-                "no_slope",
-                lambda w, X, y: _chain(w, X, y, "no slope"),
-                "The link's slope is missing. It cancels for cross-entropy, but not for squared loss.",
+                "intercept_last",
+                lambda Phi, y, lam, new: (
+                    features.design_matrix(new) @ np.roll(_weights(Phi, y, lam), 1)
+                ),
+                "You take the last weight for the intercept. The ones come first, so it is the "
+                "first.",
             ),
             Mistake(
-                "slope_from_input",
-                lambda w, X, y: _chain(w, X, y, "slope of u"),
-                "You compute the slope as u(1 - u), from the sigmoid's input. It needs its output.",
+                "mean_as_intercept",
+                lambda Phi, y, lam, new: y.mean() + new @ _weights(Phi, y, lam)[1:],
+                "The mean of y is the intercept only if the columns are centred. Use the fitted "
+                "one.",
             ),
             Mistake(
-                "sigmoid_twice",
-                lambda w, X, y: _chain(w, X, y, "twice"),
-                "Your slope puts f through the sigmoid a second time. f is sig(u) already.",
+                "penalty_times_n",
+                lambda Phi, y, lam, new: bases.basis_predictions(Phi, y, lam * len(y), new),
+                "Your penalty is n times too strong. The squared errors are summed, so `lam` goes "
+                "in as it is.",
             ),
             Mistake(
-                "sums",
-                lambda w, X, y: link_gradient(w, X, y) * len(y),
-                "You sum over the points, but c is a mean.",
+                "penalty_over_n",
+                lambda Phi, y, lam, new: bases.basis_predictions(Phi, y, lam / len(y), new),
+                "Your penalty is n times too weak. The squared errors are summed, so `lam` goes "
+                "in as it is.",
             ),
         ],
     ),

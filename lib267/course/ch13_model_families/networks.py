@@ -19,7 +19,9 @@ def backward_cases(rng: Rng) -> Cases:
         (np.array([[3.0, 1.0]]), np.array([0.5])),
     ]
     yield small, np.array([[0.0], [1.0], [2.0]]), np.array([1.0, 4.0, 2.0])
-    for n, sizes in [(4, (2, 3, 1)), (5, (3, 1)), (6, (2, 4, 3, 1)), (5, (3, 3, 3, 2, 1))]:
+    # With one unit in each layer any product fits, which tells apart faults that raise alike.
+    narrow = (9, (1, 1, 1, 1))
+    for n, sizes in [(4, (2, 3, 1)), (5, (3, 1)), (6, (2, 4, 3, 1)), (5, (3, 3, 3, 2, 1)), narrow]:
         layers = [
             (numbers(rng, k, d, sd=0.7), numbers(rng, k, mean=0.3, sd=0.5))
             for d, k in pairwise(sizes)
@@ -53,19 +55,43 @@ def collapse_layers(layers: Layers) -> tuple[Array, Array]:
     return A, a
 
 
-def _faulty_backward(layers: Layers, inputs: Array, y: Array, fault: str) -> Layers:
-    *H, output = network.network_forward(layers, inputs)
-    delta = (output - (y if fault == "broadcast" else y[:, np.newaxis])) / len(y)
+def _faulty_backward(
+    layers: Layers,
+    inputs: Array,
+    y: Array,
+    fault: str = "",
+    slope: Callable[[Array], Array | float] = lambda H: 1 - H**2,
+    bias: Callable[[Array], Array] = lambda delta: delta.sum(axis=0),
+) -> Layers:
+    H = network.network_forward(layers, inputs)
+    delta = (H[-1] - (y if fault == "broadcast" else y[:, np.newaxis])) / len(y)
     if fault == "output slope":
-        delta = delta * (1 - output**2)
+        delta = delta * slope(H[-1])
     gradients = []
     for depth in reversed(range(len(layers))):
-        bias = delta.mean(axis=0) if fault == "mean" else delta.sum(axis=0)
-        gradients.append((delta.T @ H[depth], bias))
+        gradients.append((delta.T @ H[depth + (fault == "own outputs")], bias(delta)))
         if depth:
-            below = np.tanh(H[depth]) if fault == "twice" else H[depth]
-            delta = (delta @ layers[depth][0]) * (1 if fault == "no slope" else 1 - below**2)
+            delta = (delta @ layers[depth][0]) * slope(H[depth + (fault == "own slope")])
     return gradients[::-1]
+
+
+def _before_tanh(layers: Layers, inputs: Array) -> list[Array]:
+    H = network.network_forward(layers, inputs)
+    return [inputs, *(below @ W.T + b for below, (W, b) in zip(H, layers, strict=False))]
+
+
+def _feeds_sums(layers: Layers, inputs: Array) -> list[Array]:
+    _, *hidden, output = _stack(layers, inputs, lambda H, W, b, last: H @ W.T + b)
+    return [inputs, *map(np.tanh, hidden), output]
+
+
+def _folded(
+    layers: Layers, step: Callable[[Array, Array, Array, Array], tuple[Array, Array]]
+) -> tuple[Array, Array]:
+    A, a = layers[0]
+    for W, b in layers[1:]:
+        A, a = step(A, a, W, b)
+    return A, a
 
 
 def _scaled(factor: float, gradients: Layers) -> Layers:
@@ -92,7 +118,7 @@ EXERCISES = [
             Mistake(
                 "no_tanh",
                 partial(_stack, layer=lambda H, W, b, last: H @ W.T + b),
-                "Your hidden layers have no tanh, or the list holds their values before it.",
+                "Your hidden layers have no tanh.",
             ),
             Mistake(
                 "bias_outside",
@@ -115,6 +141,60 @@ EXERCISES = [
                 "no_transpose",
                 partial(_stack, layer=lambda H, W, b, last: H @ W + b),
                 "W has one row for each unit, and H one row for each point, so W needs transposing.",
+            ),
+            Mistake(
+                "lists_the_sums",
+                _before_tanh,
+                "The output is right, but your list holds each hidden layer's U, from before its "
+                "tanh.",
+            ),
+            Mistake(
+                "feeds_the_sums",
+                _feeds_sums,
+                "You list each tanh, but hand the next layer the values from before it.",
+            ),
+            Mistake(
+                "no_bias",
+                lambda layers, inputs: network.network_forward(
+                    [(W, 0 * b) for W, b in layers], inputs
+                ),
+                "You never add the biases b.",
+            ),
+            Mistake(
+                "no_output_bias",
+                partial(
+                    _stack, layer=lambda H, W, b, last: H @ W.T if last else np.tanh(H @ W.T + b)
+                ),
+                "Your last layer leaves out its bias. It lacks only the tanh.",
+            ),
+            Mistake(
+                "tanh_on_output_only",
+                partial(
+                    _stack,
+                    layer=lambda H, W, b, last: (np.tanh if last else np.positive)(H @ W.T + b),
+                ),
+                "Only your last layer has a tanh. It should be every layer but the last.",
+            ),
+            Mistake(
+                "stops_short",
+                lambda layers, inputs: network.network_forward(layers, inputs)[:-1],
+                "Your list stops before the last layer's output.",
+            ),
+            Mistake(
+                "rereads_inputs",
+                lambda layers, inputs: _stack(
+                    layers,
+                    inputs,
+                    lambda H, W, b, last: (np.positive if last else np.tanh)(inputs @ W.T + b),
+                ),
+                "Every layer of yours reads `inputs`. Each should read the output of the one "
+                "before.",
+            ),
+            Mistake(
+                "points_as_columns",
+                partial(_stack, layer=lambda H, W, b, last: W @ H + b),
+                "`W @ h` is for one point. With a point in each row of H, the product is H times "
+                "Wᵀ.",
             ),
         ],
     ),
@@ -148,6 +228,48 @@ EXERCISES = [
                 lambda layers: collapse_layers(layers[:2]),
                 "You stop after two layers. There may be any number.",
             ),
+            Mistake(
+                "new_layer_on_right",
+                partial(_folded, step=lambda A, a, W, b: (A @ W, W @ a + b)),
+                "`A @ W` applies the new layer first. In W(Ax + a) + b it acts from the left.",
+            ),
+            Mistake(
+                "entrywise",
+                partial(_folded, step=lambda A, a, W, b: (W * A, W @ a + b)),
+                "`*` multiplies entry by entry. One map after another is the matrix product `@`.",
+            ),
+            Mistake(
+                "first_bias_only",
+                partial(_folded, step=lambda A, a, W, b: (W @ A, W @ a)),
+                "You carry the first bias through, but never add the later layers' own.",
+            ),
+            Mistake(
+                "bias_inside",
+                partial(_folded, step=lambda A, a, W, b: (W @ A, W @ (a + b))),
+                "A layer adds its bias after multiplying by W, not before.",
+            ),
+            Mistake(
+                "bias_not_carried",
+                partial(_folded, step=lambda A, a, W, b: (W @ A, a + W @ b)),
+                "You multiply the new bias b by W. It is the bias so far, a, that passes through "
+                "W.",
+            ),
+            Mistake(
+                "bias_through_product",
+                partial(_folded, step=lambda A, a, W, b: (W @ A, W @ A @ a + b)),
+                "You multiply the bias so far by the whole product. It passes through the new W "
+                "only.",
+            ),
+            Mistake(
+                "first_layer_twice",
+                lambda layers: collapse_layers([layers[0], *layers]),
+                "You start from the first layer, and then apply it again. Loop over the rest.",
+            ),
+            Mistake(
+                "skips_last_layer",
+                lambda layers: collapse_layers(layers[:-1] or layers),
+                "You stop before the last layer.",
+            ),
         ],
     ),
     Code(
@@ -165,13 +287,13 @@ EXERCISES = [
         mistakes=[
             Mistake(
                 "no_slope",
-                partial(_faulty_backward, fault="no slope"),
+                partial(_faulty_backward, slope=lambda H: 1),
                 "The last layer is right, but Δ passes back through each tanh as if it were not "
                 "there. The chain rule multiplies by its slope.",
             ),
             Mistake(
                 "tanh_twice",
-                partial(_faulty_backward, fault="twice"),
+                partial(_faulty_backward, slope=lambda H: 1 - np.tanh(H) ** 2),
                 "Your slope takes the tanh of H, which has been through the tanh already.",
             ),
             Mistake(
@@ -187,7 +309,7 @@ EXERCISES = [
             ),
             Mistake(
                 "bias_averaged_twice",
-                partial(_faulty_backward, fault="mean"),
+                partial(_faulty_backward, bias=lambda delta: delta.mean(axis=0)),
                 "Your bias gradients are n times too small. Δ holds the 1/n already.",
             ),
             Mistake(
@@ -199,6 +321,59 @@ EXERCISES = [
                 "last_layer_first",
                 lambda layers, x, y: network.network_backward(layers, x, y)[::-1],
                 "Your list runs from the last layer to the first. It should match `layers`.",
+            ),
+            Mistake(
+                "slope_unsquared",
+                partial(_faulty_backward, slope=lambda H: 1 - H),
+                "Your slope is 1 - H. That of tanh is 1 - H².",
+            ),
+            Mistake(
+                "slope_squared_outside",
+                partial(_faulty_backward, slope=lambda H: (1 - H) ** 2),
+                "Your slope is (1 - H)². Only H is squared.",
+            ),
+            Mistake(
+                "slope_of_sigmoid",
+                partial(_faulty_backward, slope=lambda H: H * (1 - H)),
+                "H(1 - H) is the sigmoid's slope. These units are tanh.",
+            ),
+            Mistake(
+                "slope_one_layer_late",
+                partial(_faulty_backward, fault="own slope"),
+                "Your slope comes from the layer's outputs. Going back through W, we meet the "
+                "tanh that made its inputs: `layers[i]` reads `H[i]`.",
+            ),
+            Mistake(
+                "own_outputs",
+                partial(_faulty_backward, fault="own outputs"),
+                "You multiply Δ by the layer's outputs. A weight multiplies its inputs: "
+                "`layers[i]` reads `H[i]`.",
+            ),
+            Mistake(
+                "bias_summed_over_all",
+                partial(_faulty_backward, bias=np.sum),
+                "Your bias gradient adds up all of Δ. Each unit has its own, so sum over the "
+                "points only, with `axis=0`.",
+            ),
+            Mistake(
+                "bias_summed_over_units",
+                partial(_faulty_backward, bias=lambda delta: delta.sum(axis=1)),
+                "Your bias gradient sums over the units. Sum over the points, which are the rows.",
+            ),
+            Mistake(
+                "bias_not_summed",
+                partial(_faulty_backward, bias=np.positive),
+                "Your bias gradient is Δ itself, with a row for each point. Add up those rows.",
+            ),
+            Mistake(
+                "flipped_residuals",
+                lambda layers, x, y: _scaled(-1, network.network_backward(layers, x, y)),
+                "Every gradient has the wrong sign. Δ starts from the prediction minus the target.",
+            ),
+            Mistake(
+                "skips_first_layer",
+                lambda layers, x, y: network.network_backward(layers, x, y)[1:],
+                "Your loop stops before it reaches the first layer.",
             ),
         ],
     ),

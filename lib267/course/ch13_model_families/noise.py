@@ -36,14 +36,25 @@ def verify_targets(y: Array, mu: Array, log_var: Array, _: Rng) -> str | None:
     noise, var = y - mu, np.exp(log_var)
     if is_standard(noise / np.sqrt(var)):
         return None
-    if np.allclose(noise, np.sqrt(var)) or is_standard(noise - var):
+    if np.allclose(noise, np.sqrt(var)) or any(is_standard(noise - s) for s in (var, np.sqrt(var))):
         return "shift_for_spread"
     if min(np.ptp(noise / scale) for scale in (var, np.sqrt(var))) < 1e-6:
         return "one_shared_draw"
-    if is_standard(noise / var):
-        return "variance_as_scale"
-    if is_standard(noise / (var / 2)):
-        return "halves_the_variance"
+    sd = np.sqrt(var)
+    suspects = {
+        "variance_as_scale": noise / var,
+        "halves_the_variance": noise / (var / 2),
+        "log_as_scale": (noise / log_var)[log_var != 0],
+        "root_of_log": (noise / np.sqrt(log_var))[log_var > 0],
+        "unit_noise": noise,
+        "uniform": scipy.special.ndtri(noise / sd),
+        "no_mean": y / sd,
+        "mean_twice": (noise - mu) / sd,
+        "scales_the_mean": y / (mu + sd),
+    }
+    for name, z in suspects.items():
+        if np.isfinite(z).all() and is_standard(z):
+            return name
     return "Your targets minus `mu` are not Gaussian with mean 0 and variance exp(log_var)."
 
 
@@ -84,10 +95,43 @@ def verify_fit(got: tuple[Array, Array], X: Array, Z: Array, y: Array) -> str | 
         return "unweighted_mean"
     if len(w) == len(v) and nll(v, w) - least <= SLACK:
         return "The two vectors are swapped: w, for the mean, comes first."
+    if not (w.any() or v.any()):
+        return "Both vectors are still all zeros. Are you returning the start, and not the result?"
+    if not nll(w, v) <= nll(0 * w, 0 * v):
+        return (
+            "Your NLL is higher than at all zeros, so the search has gone uphill. Check the signs: "
+            "we minimise the NLL itself, and the residuals are Xw - y."
+        )
+    if not w.any():
+        return "Your w is still all zeros. It has to be fitted along with v."
+    return f"Your NLL is {gap:.3g} above the least possible, and {SLACK} is allowed. {_advice(w, v, X, Z, y)}"
+
+
+def _advice(w: Array, v: Array, X: Array, Z: Array, y: Array) -> str:
+    """Which of the two gradients has been brought to zero, if either."""
+    r, var = X @ w - y, np.exp(Z @ v)
+
+    def vanishes(columns: Array, terms: Array) -> bool:
+        return bool((np.abs(terms @ columns) < 1e-3 * np.abs(terms) @ np.abs(columns)).all())
+
+    if vanishes(X, r / var):
+        return "Your w is the best for your v, so the fault is in v: check its gradient, and its steps."
+    if vanishes(X, r / np.sqrt(var)):
+        return "Your gradient for w divides the residuals by σ. It should be σ²."
+    if vanishes(Z, 1 - r**2 / var):
+        return "Your v is the best for your w, so the fault is in w: check its gradient, and its steps."
     return (
-        f"Your NLL is {gap:.3g} above the least possible, and {SLACK} is allowed. If you descend, "
-        "check your gradients by finite differences, then your step size and number of steps."
+        "If you descend, check your gradients by finite differences, then your step size and "
+        "number of steps."
     )
+
+
+def _uphill(X: Array, Z: Array, y: Array) -> tuple[Array, Array]:
+    w, v = np.zeros(X.shape[1]), np.zeros(Z.shape[1])
+    for _ in range(50):
+        r, var = X @ w - y, np.exp(Z @ v)
+        w, v = w + X.T @ (r / var), v + Z.T @ (1 - r**2 / var) / 2
+    return w, v
 
 
 def _two_stages(X: Array, Z: Array, y: Array) -> tuple[Array, Array]:
@@ -136,6 +180,43 @@ EXERCISES = [
                 "one_shared_draw",
                 lambda mu, log_var, rng: mu + np.exp(log_var / 2) * rng.normal(),
                 "Every point shares one ε. Each needs its own.",
+            ),
+            Mistake(
+                "log_as_scale",
+                lambda mu, log_var, rng: mu + log_var * rng.normal(size=len(mu)),
+                "You scale ε by ln σ². Undo the logarithm, and take the square root.",
+            ),
+            Mistake(
+                "root_of_log",
+                lambda mu, log_var, rng: mu + np.sqrt(log_var) * rng.normal(size=len(mu)),
+                "You take the square root of ln σ², which may even be negative. Undo the "
+                "logarithm first.",
+            ),
+            Mistake(
+                "unit_noise",
+                lambda mu, log_var, rng: rng.normal(mu),
+                "Your noise has variance 1 everywhere. Scale each ε by its own σ.",
+            ),
+            Mistake(
+                "uniform",
+                lambda mu, log_var, rng: mu + np.exp(log_var / 2) * rng.random(len(mu)),
+                "Your ε is uniform between 0 and 1, as from `rng.random`. It should be standard "
+                "Gaussian.",
+            ),
+            Mistake(
+                "no_mean",
+                lambda mu, log_var, rng: rng.normal(0, np.exp(log_var / 2)),
+                "That is the noise alone. Add the means.",
+            ),
+            Mistake(
+                "mean_twice",
+                lambda mu, log_var, rng: mu + rng.normal(mu, np.exp(log_var / 2)),
+                "You add `mu` twice: the noise itself should have mean 0.",
+            ),
+            Mistake(
+                "scales_the_mean",
+                lambda mu, log_var, rng: (mu + np.exp(log_var / 2)) * rng.normal(size=len(mu)),
+                "Your ε multiplies the mean as well. It should multiply σ alone.",
             ),
         ],
     ),
@@ -194,6 +275,56 @@ EXERCISES = [
                 lambda y, mu, s: heteroscedastic.heteroscedastic_nll(y, mu, s) / len(y),
                 "That is the mean over the points. We want the sum.",
             ),
+            Mistake(
+                "divides_by_sd",
+                lambda y, mu, s: np.sum(s + (y - mu) ** 2 * np.exp(-s / 2) + LOG_2PI) / 2,
+                "You divide the squared residual by σ. It should be σ².",
+            ),
+            Mistake(
+                "divides_by_log",
+                lambda y, mu, s: np.sum(s + (y - mu) ** 2 / s + LOG_2PI) / 2,
+                "You divide by ln σ². The variance is the exponential of `log_var`.",
+            ),
+            Mistake(
+                "squares_the_variance",
+                lambda y, mu, s: np.sum(s + (y - mu) ** 2 * np.exp(-2 * s) + LOG_2PI) / 2,
+                "You divide by σ⁴. `np.exp(log_var)` is σ² already, so square only the residual.",
+            ),
+            Mistake(
+                "log_twice",
+                lambda y, mu, s: np.sum(np.log(s) + (y - mu) ** 2 * np.exp(-s) + LOG_2PI) / 2,
+                "You take the logarithm of `log_var`, which is ln σ² already.",
+            ),
+            Mistake(
+                "reads_as_variance",
+                lambda y, mu, s: np.sum(np.log(s) + (y - mu) ** 2 / s + LOG_2PI) / 2,
+                "You read `log_var` as σ², but it is ln σ².",
+            ),
+            Mistake(
+                "variance_not_logged",
+                lambda y, mu, s: np.sum(np.exp(s) + (y - mu) ** 2 * np.exp(-s) + LOG_2PI) / 2,
+                "Your first term is σ². It should be ln σ².",
+            ),
+            Mistake(
+                "halved_twice",
+                lambda y, mu, s: np.sum(s + (y - mu) ** 2 * np.exp(-s) / 2 + LOG_2PI) / 2,
+                "You halve the squared residuals twice: the ½ in front is the 2 of 2σ².",
+            ),
+            Mistake(
+                "halves_first_term",
+                lambda y, mu, s: np.sum(s / 2 + (y - mu) ** 2 * np.exp(-s) + LOG_2PI),
+                "Your ½ reaches only the first term. It multiplies all three.",
+            ),
+            Mistake(
+                "constant_not_logged",
+                lambda y, mu, s: np.sum(s + (y - mu) ** 2 * np.exp(-s) + 2 * np.pi) / 2,
+                "Your last term is 2π. It should be ln 2π.",
+            ),
+            Mistake(
+                "log_two_times_pi",
+                lambda y, mu, s: np.sum(s + (y - mu) ** 2 * np.exp(-s) + np.log(2) * np.pi) / 2,
+                "Your last term is (ln 2)π. The logarithm is of all of 2π.",
+            ),
         ],
     ),
     Code(
@@ -229,6 +360,13 @@ EXERCISES = [
                 "log_sd",
                 _log_sd,
                 "Your v is half of the best one: `Z @ v` should be ln σ², not ln σ.",
+            ),
+            Mistake(
+                "diverges",
+                _uphill,
+                "Your weights have blown up. The steps may go uphill (subtract the gradients, with "
+                "r = Xw - y) or be too large (divide 0.05 by n). If neither, check each gradient by "
+                "finite differences.",
             ),
         ],
     ),

@@ -53,7 +53,10 @@ def verify_draws(draws: Array, K: Array, count: int, _: Rng) -> str | None:
     L = np.linalg.cholesky(K)
     if not np.ptp(draws, axis=0).any():
         return "Your rows are all the same. Each needs a fresh z."
-    if far(draws.mean(axis=0), 0, draws.std(axis=0) / np.sqrt(count)):
+    mean, standard_error = draws.mean(axis=0), draws.std(axis=0) / np.sqrt(count)
+    if far(mean, 0, standard_error):
+        if not far(mean, L.sum(axis=1) / 2, standard_error):
+            return "uniform"
         return "Your draws do not have mean 0. Is z standard Gaussian?"
     if not has_covariance(K):
         suspects = {
@@ -61,6 +64,8 @@ def verify_draws(draws: Array, K: Array, count: int, _: Rng) -> str | None:
             "transposed_factor": L.T @ L,
             "multiplies_by_K": K @ K,
             "entrywise_root": np.sqrt(K) @ np.sqrt(K),
+            "no_factor": np.eye(len(K)),
+            "one_z_for_each_draw": np.outer(L.sum(axis=1), L.sum(axis=1)),
         }
         named = (name for name, C in suspects.items() if has_covariance(C))
         return next(named, "The covariance of your draws is not K.")
@@ -95,17 +100,38 @@ def prediction_cases(rng: Rng) -> Cases:
 def _faulty_prediction(
     kernel: Kernel, x: Array, y: Array, var: float, x_new: Array, fault: str
 ) -> tuple[Array, Array]:
-    K, cross = kernel(x, x), kernel(x, x_new)
-    B = K + {"everywhere": var, "squared": var**2 * np.eye(len(x))}.get(fault, var * np.eye(len(x)))
-    full = kernel(x_new, x_new) - cross.T @ np.linalg.solve(B, cross)
-    variance = full.diagonal()
+    K, cross, prior = kernel(x, x), kernel(x, x_new), kernel(x_new, x_new)
+    diagonal = {"squared": var**2, "root": np.sqrt(var), "none": 0}.get(fault, var)
+    B = K + (var if fault == "everywhere" else diagonal * np.eye(len(x)))
+    explained = cross.T @ np.linalg.solve(B, cross)
+    variance = (prior - explained).diagonal()
     variances = {
         "target": variance + var,
-        "unit prior": variance - kernel(x_new, x_new).diagonal() + 1,
-        "matrix": full,
+        "unit prior": 1 - explained.diagonal(),
+        "matrix": prior - explained,
+        "prior matrix": prior - explained.diagonal(),
         "sd": np.sqrt(np.abs(variance)),
+        "adds": (prior + explained).diagonal(),
+        "explained": explained.diagonal(),
+        "no axis": prior.diagonal() - explained.trace(),
     }
     return cross.T @ np.linalg.solve(B, y), variances.get(fault, variance)
+
+
+def _faulty_solves(
+    kernel: Kernel, x: Array, y: Array, var: float, x_new: Array, fault: str
+) -> tuple[Array, Array]:
+    B, cross = kernel(x, x) + var * np.eye(len(x)), kernel(x, x_new)
+    L = np.linalg.cholesky(B)
+    factor = {"diagonal": np.diag(L.diagonal()), "upper": L.T, "B": B}.get(fault, L)
+    u, V = np.linalg.solve(factor, y), np.linalg.solve(factor, cross)
+    if fault == "products":
+        u, V = L @ y, L @ cross
+    mean = (cross if fault == "half mean" else V).T @ (y if fault == "raw targets" else u)
+    explained = {"unsquared": V.sum(axis=0), "square of sum": V.sum(axis=0) ** 2}.get(
+        fault, np.sum(V**2, axis=int(fault == "axis"))
+    )
+    return mean, kernel(x_new, x_new).diagonal() - explained
 
 
 EXERCISES = [
@@ -136,6 +162,17 @@ EXERCISES = [
                 "eigenvalues",
                 np.linalg.eigvalsh,
                 "Those are the eigenvalues. They show that such weights exist, but are not the weights.",
+            ),
+            Mistake(
+                "all_eigenvectors",
+                lambda K: np.linalg.eigh(K).eigenvectors,
+                "Those are all the eigenvectors. Return one column, whose eigenvalue is negative.",
+            ),
+            Mistake(
+                "least_eigenvalue",
+                lambda K: np.linalg.eigvalsh(K)[0],
+                "That is the negative variance itself. Return the weights that give it, its "
+                "eigenvector.",
             ),
         ],
     ),
@@ -174,6 +211,26 @@ EXERCISES = [
                 "entrywise_root",
                 lambda K, count, rng: _mixed(np.sqrt(K), count, rng),
                 "`np.sqrt` works entry by entry. We need a root under matrix multiplication.",
+            ),
+            Mistake(
+                "uniform",
+                lambda K, count, rng: rng.random((count, len(K))) @ np.linalg.cholesky(K).T,
+                "Your z is uniform between 0 and 1, as from `rng.random`. It should be standard "
+                "Gaussian.",
+            ),
+            Mistake(
+                "no_factor",
+                lambda K, count, rng: rng.normal(size=(count, len(K))),
+                "Those are the independent z's themselves. Multiplying by L gives them covariance "
+                "K.",
+            ),
+            Mistake(
+                "one_z_for_each_draw",
+                lambda K, count, rng: (
+                    rng.normal(size=(count, 1)) * np.linalg.cholesky(K).sum(axis=1)
+                ),
+                "Within each draw, all the entries of your z are the same number. It needs n "
+                "independent ones.",
             ),
         ],
     ),
@@ -220,6 +277,89 @@ EXERCISES = [
                 "returns_sd",
                 partial(_faulty_prediction, fault="sd"),
                 "Those are standard deviations, not variances.",
+            ),
+            Mistake(
+                "no_noise",
+                partial(_faulty_prediction, fault="none"),
+                "You solve with K alone, as if the targets had no noise. B adds σ² to its "
+                "diagonal.",
+            ),
+            Mistake(
+                "adds_sd",
+                partial(_faulty_prediction, fault="root"),
+                "You add σ to the diagonal. B adds the variance σ², which is `var` as it stands.",
+            ),
+            Mistake(
+                "adds_explained",
+                partial(_faulty_prediction, fault="adds"),
+                "You add what the data explain to the prior variance. Data can only lower it.",
+            ),
+            Mistake(
+                "no_prior_variance",
+                partial(_faulty_prediction, fault="explained"),
+                "Your variances are the part that the data explain. Subtract that from the prior "
+                "variance.",
+            ),
+            Mistake(
+                "whole_prior",
+                partial(_faulty_prediction, fault="prior matrix"),
+                "`kernel(x_new, x_new)` is a matrix. The prior variances are its diagonal.",
+            ),
+            Mistake(
+                "sums_over_all",
+                partial(_faulty_prediction, fault="no axis"),
+                "You subtract one total from every variance. Each new input has its own column v, "
+                "so sum with `axis=0`.",
+            ),
+            Mistake(
+                "sums_over_new_inputs",
+                partial(_faulty_solves, fault="axis"),
+                "You sum the squares over the new inputs. Each v is a column, so sum down the "
+                "columns.",
+            ),
+            Mistake(
+                "unsquared",
+                partial(_faulty_solves, fault="unsquared"),
+                "You subtract the sum of the entries of v, but vᵀv is the sum of their squares.",
+            ),
+            Mistake(
+                "square_of_sum",
+                partial(_faulty_solves, fault="square of sum"),
+                "You square the sum of the entries of v, but vᵀv is the sum of their squares.",
+            ),
+            Mistake(
+                "wrong_triangle",
+                partial(_faulty_solves, fault="diagonal"),
+                "`solve_triangular` is reading the empty triangle of your factor. Numpy's "
+                "`cholesky` is lower triangular, and needs `lower=True`. Scipy's is upper unless "
+                "you ask.",
+            ),
+            Mistake(
+                "upper_factor",
+                partial(_faulty_solves, fault="upper"),
+                "You solve with Lᵀ in place of L. (Scipy's `cholesky`, unlike numpy's, returns Lᵀ "
+                "by default.)",
+            ),
+            Mistake(
+                "solves_with_B",
+                partial(_faulty_solves, fault="B"),
+                "You solve for both u and v with B, which applies B⁻¹ twice. Use its Cholesky "
+                "factor L.",
+            ),
+            Mistake(
+                "multiplies_by_L",
+                partial(_faulty_solves, fault="products"),
+                "You multiply by L. To get u from Lu = y, solve with it.",
+            ),
+            Mistake(
+                "mean_from_k",
+                partial(_faulty_solves, fault="half mean"),
+                "Your mean is k*ᵀu, which applies only half of B⁻¹. It should be vᵀu.",
+            ),
+            Mistake(
+                "mean_from_y",
+                partial(_faulty_solves, fault="raw targets"),
+                "Your mean is vᵀy, which applies only half of B⁻¹. It should be vᵀu.",
             ),
         ],
     ),

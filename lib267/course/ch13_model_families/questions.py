@@ -62,7 +62,7 @@ EXERCISES = [
                 "M13.4",
             ),
             Right(
-                "The weights are probably near zero.",
+                "The weights $w$ are Gaussian, and lie near zero.",
                 "Up to a scale and a constant, the penalty is -ln p(w) for the prior N(0, σ²/λ).",
             ),
             Wrong(
@@ -169,7 +169,7 @@ EXERCISES = [
     Choice(
         "what_defines_a_process",
         "Two Gaussian processes both have mean 0 and variance 1 at every $x$. Must their random "
-        "functions look alike?",
+        "functions be equally smooth?",
         [
             Wrong(
                 "pointwise_is_enough",
@@ -178,12 +178,12 @@ EXERCISES = [
                 "M13.7",
             ),
             Wrong(
-                "always_smooth",
-                "Yes: every Gaussian process draws smooth curves.",
-                "The kernel that is 1 for x = x′ and 0 otherwise is valid, and draws pure static.",
+                "noise_makes_it_rough",
+                "No: more noise $\\sigma^2$ makes $f$ rougher.",
+                "The noise is added to the targets afterwards. It plays no part in drawing f.",
             ),
             Right(
-                "No: their covariances may differ.",
+                "No: their covariances may be different.",
                 "Independent values and one random constant both fit this description. One is static, "
                 "and the other a flat line.",
             ),

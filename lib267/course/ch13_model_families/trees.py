@@ -24,19 +24,38 @@ def best_stump(x: Array, y: Array) -> Stump:
     return (x[best - 1] + x[best]) / 2, y[order[:best]].mean(), y[order[best:]].mean()
 
 
-def _stump_by(x: Array, y: Array, cost: Callable[[Array], float]) -> Stump:
+def _midpoints(x: Array) -> Array:
     values = np.unique(x)
-    cuts = (values[:-1] + values[1:]) / 2
-    cut = min(cuts, key=lambda t: cost(y[x < t]) + cost(y[x > t]))
-    return cut, y[x < cut].mean(), y[x > cut].mean()
+    return (values[:-1] + values[1:]) / 2
+
+
+def _squares(side: Array) -> float:
+    return len(side) * side.var() if len(side) else 0.0
+
+
+def _stump_at(x: Array, y: Array, cut: float) -> Stump:
+    return cut, y[x <= cut].mean(), y[x > cut].mean()
+
+
+def _stump_by(x: Array, y: Array, cost: Callable[[Array], float]) -> Stump:
+    return _stump_at(x, y, min(_midpoints(x), key=lambda t: cost(y[x < t]) + cost(y[x > t])))
 
 
 def _stump_among(x: Array, y: Array, cuts: Array) -> Stump:
-    def error(t: float) -> float:
-        return sum(len(side) * side.var() for side in (y[x <= t], y[x > t]) if len(side))
+    return _stump_at(x, y, min(cuts, key=lambda t: _squares(y[x <= t]) + _squares(y[x > t])))
 
-    cut = min(cuts, key=error)
-    return cut, y[x <= cut].mean(), y[x > cut].mean()
+
+def _last_constants(x: Array, y: Array) -> Stump:
+    return best_stump(x, y)[0], *_stump_at(x, y, _midpoints(x)[-1])[1:]
+
+
+def _with_medians(x: Array, y: Array) -> Stump:
+    cut, _, _ = _stump_by(x, y, lambda side: np.sum((side - np.median(side)) ** 2))
+    return cut, np.median(y[x < cut]), np.median(y[x > cut])
+
+
+def _mean_inputs(x: Array, y: Array) -> Stump:
+    return _stump_at(x, x, best_stump(x, y)[0])
 
 
 def _in_given_order(x: Array, y: Array) -> Stump:
@@ -76,15 +95,22 @@ def _faulty_boosting(
     x: Array, y: Array, rounds: int, eta: float, x_new: Array, fault: str
 ) -> Array:
     both = np.concatenate([x, x_new])
+    is_new = np.arange(len(both)) >= len(x)
     f = np.full(len(both), 0.0 if fault == "zero" else y.mean())
+    steps = {"full new": np.where(is_new, 1, eta), "full old": np.where(is_new, eta, 1)}
     for _ in range(rounds):
-        left_over = y - f[: len(x)]
+        left_over = y - f[~is_new]
         targets = {"targets": y, "stale": y - y.mean(), "sign": -left_over}.get(fault, left_over)
         threshold, left, right = best_stump(x, targets)
-        f = f + eta * np.where(
-            both < threshold if fault == "tie" else both <= threshold, left, right
-        )
-    return f[len(x) :]
+        goes_left = {"tie": both < threshold, "sides": both > threshold}
+        stump = np.where(goes_left.get(fault, both <= threshold), left, right)
+        kept = {
+            "forgets": y.mean(),
+            "forgets new": np.where(is_new, y.mean(), f),
+            "shrinks": eta * f,
+        }
+        f = kept.get(fault, f) + steps.get(fault, eta) * stump
+    return f[is_new]
 
 
 def boosting_cases(rng: Rng) -> Cases:
@@ -144,6 +170,72 @@ EXERCISES = [
                 "You cut the sorted list between two equal inputs, but no threshold can send them "
                 "different ways.",
             ),
+            Mistake(
+                "last_constants",
+                _last_constants,
+                "The threshold is right, but the constants are those of the last threshold tried. "
+                "Save all three together.",
+            ),
+            Mistake(
+                "last_threshold",
+                lambda x, y: _stump_at(x, y, _midpoints(x)[-1]),
+                "You always return the last threshold. Do you record the least error whenever you "
+                "beat it, and return the threshold that went with it?",
+            ),
+            Mistake(
+                "first_threshold",
+                lambda x, y: _stump_at(x, y, _midpoints(x)[0]),
+                "You always return the first threshold. Is the `return` inside the loop, or does "
+                "the error never change with t?",
+            ),
+            Mistake(
+                "largest_error",
+                partial(_stump_by, cost=lambda side: -_squares(side)),
+                "You keep the threshold with the largest error. The least wins.",
+            ),
+            Mistake(
+                "skips_last_threshold",
+                lambda x, y: _stump_among(x, y, _midpoints(x)[:-1]),
+                "You never try the last threshold, between the two largest inputs.",
+            ),
+            Mistake(
+                "skips_first_threshold",
+                lambda x, y: _stump_among(x, y, _midpoints(x)[1:]),
+                "You never try the first threshold, between the two smallest inputs.",
+            ),
+            Mistake(
+                "sorts_x_alone",
+                lambda x, y: best_stump(np.sort(x), y),
+                "You sort `x` but not `y`, so the targets lose their inputs. Reorder both with "
+                "`np.argsort(x)`.",
+            ),
+            Mistake(
+                "sorts_both",
+                lambda x, y: best_stump(np.sort(x), np.sort(y)),
+                "You sort `y` by its own values, so the targets lose their inputs. Reorder both "
+                "with `np.argsort(x)`.",
+            ),
+            Mistake(
+                "midpoint_without_brackets",
+                lambda x, y: _stump_among(x, y, np.unique(x)[:-1] + np.unique(x)[1:] / 2),
+                "Your thresholds are not midpoints: `a + b / 2` halves only b.",
+            ),
+            Mistake(
+                "half_gaps",
+                lambda x, y: _stump_among(x, y, np.diff(np.unique(x)) / 2),
+                "Your thresholds are half the gaps between inputs. A midpoint is half their sum.",
+            ),
+            Mistake(
+                "medians",
+                _with_medians,
+                "Your constants are medians. The constant with the least squared error is the "
+                "mean.",
+            ),
+            Mistake(
+                "mean_inputs",
+                _mean_inputs,
+                "Your constants are the means of `x` on each side. A prediction is a mean of `y`.",
+            ),
         ],
     ),
     Code(
@@ -189,6 +281,66 @@ EXERCISES = [
                 "threshold_goes_right",
                 partial(_faulty_boosting, fault="tie"),
                 "An input exactly on the threshold belongs to the left side.",
+            ),
+            Mistake(
+                "full_steps_at_new_inputs",
+                partial(_faulty_boosting, fault="full new"),
+                "You scale each stump by `eta` at `x`, but add it in full at `x_new`. They must "
+                "be the same model.",
+            ),
+            Mistake(
+                "full_steps_at_old_inputs",
+                partial(_faulty_boosting, fault="full old"),
+                "You scale each stump by `eta` at `x_new`, but take it in full from the "
+                "left-overs. They must be the same model.",
+            ),
+            Mistake(
+                "sides_swapped",
+                partial(_faulty_boosting, fault="sides"),
+                "Your sides are swapped. The left value is for inputs up to the threshold.",
+            ),
+            Mistake(
+                "forgets_stumps",
+                partial(_faulty_boosting, fault="forgets"),
+                "Each round starts again from the mean. Add the new stump to the model so far.",
+            ),
+            Mistake(
+                "last_stump_only",
+                partial(_faulty_boosting, fault="forgets new"),
+                "Your predictions at `x_new` use only the last stump. Every round adds one.",
+            ),
+            Mistake(
+                "shrinks_the_model",
+                partial(_faulty_boosting, fault="shrinks"),
+                "You multiply the whole model by `eta`. Only the new stump is scaled.",
+            ),
+            Mistake(
+                "mean_left_out",
+                lambda x, y, rounds, eta, new: boosted_predictions(
+                    x, y - y.mean(), rounds, eta, new
+                ),
+                "Your predictions add up the stumps, but leave out the mean that they were added "
+                "to.",
+            ),
+            Mistake(
+                "one_round_short",
+                lambda x, y, rounds, eta, new: boosted_predictions(x, y, rounds - 1, eta, new),
+                "You add one stump too few. The starting constant is not a round.",
+            ),
+            Mistake(
+                "one_round_over",
+                lambda x, y, rounds, eta, new: boosted_predictions(x, y, rounds + 1, eta, new),
+                "You add one stump too many.",
+            ),
+            Mistake(
+                "one_round_only",
+                lambda x, y, rounds, eta, new: boosted_predictions(x, y, min(rounds, 1), eta, new),
+                "You stop after one stump. Is the `return` inside the loop?",
+            ),
+            Mistake(
+                "predicts_at_training_inputs",
+                lambda x, y, rounds, eta, new: boosted_predictions(x, y, rounds, eta, x),
+                "Those are the predictions at `x`. Apply the same stumps to `x_new`.",
             ),
         ],
     ),
