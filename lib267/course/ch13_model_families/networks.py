@@ -21,7 +21,7 @@ def backward_cases(rng: Rng) -> Cases:
     yield small, np.array([[0.0], [1.0], [2.0]]), np.array([1.0, 4.0, 2.0])
     # With one unit in each layer any product fits, which tells apart faults that raise alike.
     narrow = (9, (1, 1, 1, 1))
-    for n, sizes in [(4, (2, 3, 1)), (5, (3, 1)), (6, (2, 4, 3, 1)), (5, (3, 3, 3, 2, 1)), narrow]:
+    for n, sizes in [(4, (2, 3, 1)), (5, (1, 1)), (6, (2, 4, 3, 1)), (5, (3, 3, 3, 2, 1)), narrow]:
         layers = [
             (numbers(rng, k, d, sd=0.7), numbers(rng, k, mean=0.3, sd=0.5))
             for d, k in pairwise(sizes)
