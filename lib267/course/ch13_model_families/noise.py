@@ -60,6 +60,8 @@ def verify_targets(y: Array, mu: Array, log_var: Array, _: Rng) -> str | None:
 
 def nll_cases(rng: Rng) -> Cases:
     yield np.array([3.0, 1.0]), np.array([1.0, 0.0]), np.array([np.log(4), 0.0])
+    # All positive, so that a second logarithm gives a number to recognise, and not NaN.
+    yield numbers(rng, 4), numbers(rng, 4), rng.uniform(0.2, 2, 4).round(2)
     # The product of 900 densities underflows to 0.
     for n in (1, 3, 6, 900):
         yield numbers(rng, n), numbers(rng, n), numbers(rng, n, mean=0.5, sd=1)
