@@ -30,9 +30,12 @@ class Rule:
 
     def convert(self, name: str, value: Any, sizes: dict[str, tuple[int, str]]) -> Any:
         try:
-            array = np.asarray(value, dtype=float)
+            array = np.asarray(value)
+            array = array.astype(
+                float, casting="same_kind" if array.dtype.kind == "c" else "unsafe", copy=False
+            )
         except (TypeError, ValueError):
-            raise ValueError(f"{name} must be numeric") from None
+            raise ValueError(f"{name} must be numeric, and real") from None
         if self.shape != "...":
             self._check_shape(name, array.shape, sizes)
         if not np.isfinite(array).all():

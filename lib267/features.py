@@ -33,6 +33,6 @@ def monomial_features(inputs: Array, degree: int) -> Array:
 @checked(train="n d", new="m d")
 def standardize(train: Array, new: Array) -> Array:
     """(new - mean) / sd, column by column, with the mean and sd (ddof=0) of `train`."""
-    if not np.ptp(train, axis=0).all():
+    if (np.ptp(train, axis=0) <= 1e-15 * np.abs(train[0])).any():  # to within rounding
         raise ValueError("train has a constant column, which cannot be scaled")
     return (new - train.mean(axis=0)) / train.std(axis=0)

@@ -64,8 +64,8 @@ def _solve(X: Array, y: Array, penalties: Array) -> Array:
     lapack = scipy.linalg.lapack
     gram = X.T @ X + np.diag(penalties)
     lengths = np.sqrt(gram.diagonal())
-    if not np.isfinite(lengths).all():
-        raise ValueError("X is too large to square: scale its columns down")
+    if not np.isfinite(lengths).all() or not np.isfinite(y @ y):
+        raise ValueError("X or y is too large to square: scale it down")
     lengths[lengths == 0] = 1
     gram /= lengths * lengths[:, np.newaxis]
     factor, failed = lapack.dpotrf(gram)

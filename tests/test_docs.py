@@ -10,7 +10,7 @@ from typer.main import get_command
 
 from lib267.cli import app
 
-from support import COURSE, ROOT, edited, nbval, run, save
+from support import COURSE, ROOT, edited, nbval, need_package, run, save
 from support.classroom import need_isolation, read_grades, work, write
 
 BLOCK = re.compile(r"^```(\w+)(?: file=(\S+))?\n(.*?)^```", re.M | re.S)
@@ -45,6 +45,7 @@ def test_the_python_examples_run(page):
 
 @pytest.mark.slow
 def test_the_learners_page(tmp_path):
+    need_package("myst_nb")
     follow("learners.md", tmp_path)
     page = (tmp_path / "book" / "01_introduction.html").read_text(encoding="utf-8")
     assert page.count("lib267-still") >= 2

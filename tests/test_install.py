@@ -9,7 +9,7 @@ import zipfile
 
 import pytest
 
-from support import ROOT, edited, need, run, save
+from support import ROOT, edited, need, need_package, run, save
 
 pytestmark = pytest.mark.slow
 
@@ -20,6 +20,7 @@ os.execv(sys.argv[1], sys.argv[1:])"""
 
 
 def uv(folder, *args):
+    need_package("uv")
     done = run(folder, "uv", *args)
     assert done.returncode == 0, done.stderr
 

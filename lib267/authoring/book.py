@@ -18,6 +18,7 @@ MARKER = ".lib267-book"
 SETTINGS = {
     "extensions": ["myst_nb"],
     "myst_enable_extensions": ["dollarmath"],
+    "myst_update_mathjax": False,  # it knows only later versions of MathJax
     "nb_execution_mode": "off",
     "exclude_patterns": [".*"],
     "html_theme": "furo",

@@ -19,7 +19,7 @@ from lib267.exercises.course import BUILT_IN, CHAPTER_PACKAGE
 from lib267.exercises.inspection import binds
 from lib267.grading import reading, run
 
-MAX_CODE_SHOWN = 20_000
+MAX_SHOWN = 20_000
 IMPORT = re.compile(r"^(?:from ([\w.]+) import ([\w, ]+)|import ([\w.]+))", re.M)
 WORTH_WARMING = ("numpy", "scipy", "sklearn", "matplotlib", "ipywidgets", "lib267")
 
@@ -140,10 +140,10 @@ def grade_notebook(
             "status": result.status,
             "score": result.score,
             "mistake": result.mistake,
-            "message": result.message,
+            "message": result.message[:MAX_SHOWN],
             "example": result.example,
             "code": "\n\n".join(s for s in code if result.name in s and binds(s, result.name))[
-                :MAX_CODE_SHOWN
+                :MAX_SHOWN
             ],
         }
         for result in grade.results

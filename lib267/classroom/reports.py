@@ -107,7 +107,11 @@ class Reports:
     def _class_page(self, marks: Sequence[Mark], notices: Sequence[str]) -> str:
         scores = [mark.score or 0 for mark in marks if mark.status == "graded"]
         bins = Counter(min(int(BINS * score / self.max_score), BINS - 1) for score in scores)
-        tried = [(name, count) for name, count in self.statuses.items() if count.total()]
+        tried = [
+            (name, count)
+            for name, count in self.statuses.items()
+            if count.total() > count["passed"]
+        ]
         hardest = sorted(
             tried, key=lambda item: (item[1]["passed"] / item[1].total(), -item[1]["failed"])
         )

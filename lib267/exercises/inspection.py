@@ -21,7 +21,9 @@ def is_learners(filename: str) -> bool:
 
 def binds(source: str, name: str) -> bool:
     """Does this text define `name`? It need not be valid Python."""
-    return bool(re.search(rf"^([ \t]*def\s+{name}\b|[ ]?{name}\s*(:[^=\n]+)?=(?!=))", source, re.M))
+    return bool(
+        re.search(rf"^([ ]{{0,3}}def\s+{name}\b|[ ]?{name}\s*(:[^=\n]+)?=(?!=))", source, re.M)
+    )
 
 
 @functools.lru_cache(maxsize=1024)

@@ -252,8 +252,10 @@ def _is_placeholder(outcome: Outcome) -> bool:
 
 
 def _is_sound(outcome: Outcome) -> bool:
+    if outcome.value is None:  # as it is after an exception, too
+        return False
     try:
-        return not outcome.raised and is_finite(conform(outcome.value, outcome.value))
+        return is_finite(conform(outcome.value, outcome.value))
     except Misfit:
         return True
 

@@ -12,6 +12,10 @@ from unittest import mock
 
 from nbval.kernel import CURRENT_ENV_KERNEL_NAME, RunningKernel
 
+from lib267.grading.process import CannotStart
+
+#: Kernels that start at the same moment can race for a port.
+STARTS = 3
 # Events go through a file: unlike a kernel message, it outlives a crash and ignores %%capture.
 INSTALL = """
 import json
@@ -41,13 +45,23 @@ class Kernel:
             # nbval opens the null device for stderr and never closes it.
             mock.patch("nbval.kernel.open", create=True, return_value=subprocess.DEVNULL),
         ):
-            self._kernel = RunningKernel(CURRENT_ENV_KERNEL_NAME, cwd=str(folder))
+            self._kernel = self._start(folder)
         self.pid: int = self._kernel.km.provisioner.pid
         self._execute(f"exec({INSTALL!r}, {{'path': {str(events)!r}}})", silent=True)
         reply = self._kernel.get_message("shell", timeout=120)["content"]
         if reply["status"] != "ok":
             self.close()
-            raise RuntimeError(f"The grader cannot start in {folder}: {reply.get('evalue')}")
+            raise CannotStart(reply.get("evalue"))
+
+    def _start(self, folder: Path) -> RunningKernel:
+        for _ in range(STARTS):
+            try:
+                return RunningKernel(CURRENT_ENV_KERNEL_NAME, cwd=str(folder))
+            except RuntimeError as error:
+                reason = str(error)
+        self._events.close()
+        self._scratch.cleanup()
+        raise CannotStart(reason)
 
     def _execute(self, source: str, silent: bool) -> None:
         self._kernel.kc.execute(

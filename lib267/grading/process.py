@@ -8,6 +8,10 @@ import psutil
 TICK = 0.25
 
 
+class CannotStart(Exception):
+    """Something in the learner's folder keeps Python from starting."""
+
+
 class Process(Protocol):
     """An IPython shell with a probe in it. It takes one command at a time."""
 

@@ -19,7 +19,7 @@ from lib267.exercises.judge import blame, exam, judge
 from lib267.exercises.repair import SEARCH_SECONDS, Runner, locate
 from lib267.exercises.result import Result
 from lib267.exercises.running import Attempt, Outcome, Raised
-from lib267.grading.process import Process, Stopwatch
+from lib267.grading.process import CannotStart, Process, Stopwatch
 from lib267.grading.reading import Cell, blank_cells, code_of, is_untouched, version_of
 
 CELL_SECONDS = 20.0
@@ -29,7 +29,15 @@ TRIES_PER_CELL = 4
 #: Time-outs and crashes, and the time in all, after which the rest of a notebook is not run.
 MAX_INCIDENTS, NOTEBOOK_SECONDS = 30, 300.0
 # Events that make no sense come from a corrupted process, which is as good as dead.
-GARBLED = (ValueError, LookupError, TypeError, AttributeError, RecursionError, EOFError)
+GARBLED = (
+    ArithmeticError,
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    RecursionError,
+    EOFError,
+)
 
 
 @dataclass(frozen=True)
@@ -50,7 +58,17 @@ def grade(
         return Grade([Result(e, "todo", "Not started.") for e in chapter.exercises.values()])
     run = _Run(cells, chapter, salt, time_factor)
     while not run.exhausted:
-        with closing(launch()) as process:
+        try:
+            process = launch()
+        except CannotStart as error:
+            remark = (
+                f"The grader's kernel cannot start ({error}). Is a file beside the notebook named"
+                " like a library, such as numpy.py?"
+            )
+            return Grade(
+                [Result(e, "failed", remark) for e in chapter.exercises.values()], [remark]
+            )
+        with closing(process):
             try:
                 run.all_cells(process)
             except _Lost:

@@ -42,14 +42,14 @@ def _replace(home: Path, path: Path, old: bytes, document: Document) -> Iterator
     text = json.dumps(document, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
     write_atomically(path.resolve(), text.encode(errors="backslashreplace"))
     yield f"  The earlier version is in {backup.parent}"
-    if _has_kernel(path):
+    if has_kernel(path):
         yield (
             "  Warning: it may still be open in JupyterLab. If all was saved, choose File > Reload"
             " Notebook from Disk. If not, save with Overwrite, and run this command again."
         )
 
 
-def _has_kernel(path: Path) -> bool:
+def has_kernel(path: Path) -> bool:
     """Jupyter tells each kernel which notebook it was started for."""
     for process in psutil.process_iter(["environ"]):
         notebook = (process.info["environ"] or {}).get("JPY_SESSION_NAME")

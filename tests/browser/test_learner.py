@@ -1,12 +1,12 @@
 """The learning loop, in real JupyterLab."""
 
 import pytest
-from playwright.sync_api import expect
 
 from lib267.explorer.declare import explorers_in
+from lib267.workspace.updating import has_kernel
 
 from support import built, each_chapter, nbval, save
-from support.lab import jupyterlab
+from support.lab import expect, jupyterlab
 
 pytestmark = pytest.mark.slow
 
@@ -47,7 +47,9 @@ def test_explore_answer_save_and_be_graded(tmp_path):
         expect(explorer).to_contain_text("Running your mse_gradient")
         assert lab.faults() == []
         lab.command("docmanager:save")
+        assert has_kernel(path)  # which is how `update` knows to warn
 
+    assert not has_kernel(path)
     grades = nbval(tmp_path, path)
     assert grades.by_name.keys() - grades.unpassed.keys() == {"mse_gradient", "noise_floor"}
     assert grades.score == 4

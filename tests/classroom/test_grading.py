@@ -14,7 +14,7 @@ import pytest
 from lib267.classroom import store
 from lib267.classroom.grading import Options, grade_class
 
-from support import COURSE, need, run
+from support import COURSE, need, need_package, run
 from support.classroom import RIGHT, WRONG, grade, need_isolation, read_grades, work, write, zipped
 
 
@@ -123,6 +123,7 @@ def test_a_kill_leaves_no_process_and_is_resumed_from(tmp_path):
 
 @pytest.mark.slow
 def test_a_cluster_that_loses_a_worker(tmp_path):
+    need_package("distributed")
     from distributed import LocalCluster
 
     need_isolation()

@@ -140,3 +140,8 @@ def test_the_grader_locates_a_slip_too(grade):
     source = SHARE + "    return np.sum(np.abs(errors) <= margin) / len(errors) - 1"
     unpassed, _ = grade(edited(built(1, solved=True), share_within=source))
     assert "One small change would make it pass" in unpassed["share_within"].message
+
+
+def test_a_file_that_shadows_a_library_is_suspected(grade, tmp_path):
+    (tmp_path / "numpy.py").write_text("")
+    assert "named like a library" in grade(built(1, solved=True))[1]

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import importlib.util
 import io
 import json
 import os
@@ -35,6 +36,10 @@ def need(available, reason):
     """Skip for want of a system program. CI installs them all, so there it is a failure."""
     if not available:
         (pytest.fail if os.environ.get("LIB267_NO_SKIPS") else pytest.skip)(reason)
+
+
+def need_package(name):
+    need(importlib.util.find_spec(name), f"{name} is not installed: use `uv run --group ci`")
 
 
 @functools.cache

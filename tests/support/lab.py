@@ -12,9 +12,8 @@ import time
 from pathlib import Path
 
 import psutil
-from playwright.sync_api import expect, sync_playwright
 
-from support import need
+from support import need, need_package
 
 SETTINGS = {
     "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
@@ -24,10 +23,24 @@ PATIENCE_MS = 240_000
 
 
 @contextlib.contextmanager
-def jupyterlab(folder, dark=False, size=(1200, 900)):
+def browser_page(size=(1200, 900)):
     names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
     chromium = next(filter(None, map(shutil.which, names)), None)
     need(chromium, "Chromium is not on PATH; install it, or name it in CHROMIUM")
+    need_package("playwright")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page = browser.new_page(viewport={"width": size[0], "height": size[1]})
+        page.set_default_timeout(PATIENCE_MS)
+        yield page
+        browser.close()
+
+
+@contextlib.contextmanager
+def jupyterlab(folder, dark=False, size=(1200, 900)):
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         home, token = Path(scratch), secrets.token_hex()
         theme = {"theme": f"JupyterLab {'Dark' if dark else 'Light'}"}
@@ -46,18 +59,14 @@ def jupyterlab(folder, dark=False, size=(1200, 900)):
             stderr=subprocess.DEVNULL,
         )
         try:
-            with sync_playwright() as playwright:
-                browser = playwright.chromium.launch(executable_path=chromium)
-                page = browser.new_page(viewport={"width": size[0], "height": size[1]})
-                page.set_default_timeout(PATIENCE_MS)
-                expect.set_options(timeout=60_000)
+            with browser_page(size) as page:
                 yield Lab(page, _address(home, server), token)
-                browser.close()
         finally:
-            for process in [*server.children(recursive=True), server]:
+            family = [*server.children(recursive=True), server]
+            for process in reversed(family):
                 with contextlib.suppress(psutil.NoSuchProcess):
                     process.kill()
-            server.wait()
+            psutil.wait_procs(family, timeout=5)
 
 
 def _address(home, server):
@@ -118,3 +127,9 @@ class Lab:
                     .flatMap(node => node.textContent.match(/.{0,30}(\$|\\[a-z]{3}|\*\*\w).{0,30}/g) ?? []),
             ]"""
         )
+
+
+def expect(locator):
+    from playwright.sync_api import expect
+
+    return expect(locator)
