@@ -576,7 +576,7 @@ The reducible error is only 0.7, beside an irreducible 19.9. No method will pred
 ### Exercise: the whole method
 
 1. Estimate $p(y \mid x)$ from the training records. The groups run from 0 to the largest value in `x_train`, and all of them occur there. There is one outcome for each column of `cost`.
-2. Find the rule: the cheapest answer for each group.
+2. Find the rule: the cheapest answer for each group. There will be no ties.
 3. Return the rule, and its mean cost on the **test** records.
 """
 

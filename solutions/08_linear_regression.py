@@ -547,7 +547,7 @@ r"""
 
 We now have all the parts, and three measurements for each bird: flipper length, bill depth and bill length.
 
-An error means little until we know what doing nothing would score, so we compare against a **baseline**. Random weights are the weakest one: a model that cannot beat them has a bug. The **mean predictor**, which ignores the inputs and always answers with the mean training target, is the one that matters: a model that cannot beat it has learned nothing useful from its features.
+An error means little until we know what doing nothing would score, so we compare against a **baseline**. Random weights are the weakest one: a model that cannot beat them even on its training data has a bug. The **mean predictor**, which ignores the inputs and always answers with the mean training target, is the one that matters: a model that cannot beat it has learned nothing useful from its features.
 
 ### Exercise: the whole method
 
@@ -577,7 +577,7 @@ def held_out_errors(train, y_train, test, y_test, degree):
 
 # %% [markdown]
 r"""
-In exact arithmetic, step 1 changes no prediction, since a polynomial in the scaled inputs is one of the same degree in the raw inputs. It is there to keep rounding errors small.
+In exact arithmetic, and with full column rank, step 1 changes no prediction, since a polynomial in the scaled inputs is one of the same degree in the raw inputs. It is there to keep rounding errors small.
 
 We commit to degree 2 *before* we look at the test birds: the residuals showed a gentle bend, and ten weights are few for 249 points. We plot the other degrees only to see what would have happened. Choosing among them by test error would spoil the test, and chapter 9 shows the proper way.
 """

@@ -144,3 +144,9 @@ def test_a_cost_with_a_jump_still_has_a_best_prediction():
     y = np.array([0.0, 4.0, 5.0, 6.0, 30.0])
     best = numeric_targets.cheapest_constant(y, np.arange(30.0), lambda a, y: np.abs(a - y) > 1)
     assert best == 5
+
+
+def test_a_wrong_total_is_named_even_when_it_spoils_the_mode_or_median():
+    for values in ([4, 4, 5, 6, 5], [4, 4, 5, 6, 2]):
+        message = numeric_targets.verify_summaries(np.array(values), 4, 5, 6)
+        assert f"add up to {sum(values)}, not 5 × 6" in message

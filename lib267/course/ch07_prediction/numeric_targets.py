@@ -64,19 +64,25 @@ def summary_cases(rng: Rng) -> Cases:
 def verify_summaries(y: Array, mode: int, median: int, mean: int) -> str | None:
     values, counts = np.unique(y, return_counts=True)
     commonest = values[counts == counts.max()]
+    fault = None
     if len(commonest) > 1:
-        return "no_single_mode"
-    if commonest[0] != mode:
-        return "other_mode"
-    if not np.isclose(np.median(y), median):
-        return "median_moved"
+        fault = "no_single_mode"
+    elif commonest[0] != mode:
+        fault = "other_mode"
+    elif not np.isclose(np.median(y), median):
+        fault = "median_moved"
     if np.isclose(y.mean(), mean):
-        return None
+        return fault
+    total = f"Your {len(y)} values add up to {y.sum():g}, not {len(y)} × {mean}."
+    if fault:
+        # A miscalculated last value can land among the others, and spoil their summaries too.
+        other = "the median is off" if fault == "median_moved" else "`mode` is not the only mode"
+        return f"The mean is not right, and {other}. {total} Mend the total first."
     if y.max() <= mean + 1:
         return "mean_not_reached"
     return (
-        f"The mode and median are right, but the mean is not. Your {len(y)} values add up to "
-        f"{y.sum():g}, not {len(y)} × {mean}. The largest should be that total minus all the others."
+        f"The mode and median are right, but the mean is not. {total} "
+        "The largest should be that total minus all the others."
     )
 
 
@@ -233,6 +239,14 @@ EXERCISES = [
                 lambda mode, median, mean: [mode, mode, median, 4 * mean - 2 * mode - median],
                 "The mode is right, but the median is not. In sorted order, `median` needs as "
                 "many values above it as below, and each copy of the mode counts.",
+            ),
+            Mistake(
+                "total_of_four",
+                lambda mode, median, mean: (
+                    [mode, mode, median, median + 1, 4 * mean - 2 * mode - 2 * median - 1]
+                ),
+                "Your five values add up to only 4 × `mean`. The value that you add last counts "
+                "towards their number too.",
             ),
             Mistake(
                 "mean_not_reached",
