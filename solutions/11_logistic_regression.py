@@ -52,7 +52,7 @@ show("The shares rise in an S. The straight line drops below 0 on the far left."
 
 # %% [markdown]
 r"""
-The line gives the far left a probability of $-0.27$. No line can avoid that for long, since it never levels off. The real shares follow an S, flat at the ends and steep in the middle. (The dip at the far right rests on only 23 voters, and we will not try to model it.)
+The line gives the far left a probability of $-0.27$. No sloping line can avoid that for long, since it never levels off. The real shares follow an S, flat at the ends and steep in the middle. (The dip at the far right rests on only 23 voters, and we will not try to model it.)
 
 ## From scores to probabilities
 
@@ -243,7 +243,7 @@ A voter whom the model already predicts well hardly moves the weights. A surpris
 
 ### Exercise: one epoch
 
-The rows have been shuffled already. Take one step for each, in order, computing $p_i$ from the latest weights. If your `sigmoid` needs an array, the slice `X[i : i + 1]` is a matrix with one row.
+The rows have been shuffled already. Take one step for each, in order, computing $p_i$ from the latest weights. Leave the caller's `w` unchanged. If your `sigmoid` needs an array, the slice `X[i : i + 1]` is a matrix with one row.
 """
 
 
@@ -346,13 +346,13 @@ Take two points $a$ and $b$ on the line, and subtract their equations. The inter
 
 # %% [markdown]
 r"""
-Survey answers fall on a coarse grid, which makes poor pictures. So we return to the penguins for a while, and tell males ($y = 1$) from females by bill depth and mass.
+Survey answers fall on a coarse grid, which makes poor pictures. So we return to the penguins for a while, and tell males ($y = 1$) from females by bill depth and mass, both standardised.
 
 **Predict, then try.**
 
 <details><summary>1. What changes if you double all three weights?</summary>
 
-Neither the boundary nor any label. But the dotted lines move in to half their distance: the model is more confident, and the cross-entropy changes. The direction of $(w_1, w_2)$ turns the boundary, and its length sets how fast $p$ changes across it.
+Neither the boundary nor any label. But the dotted lines of equal probability move in to half their distance: the model is more confident, and the cross-entropy changes. The direction of $(w_1, w_2)$ turns the boundary, and its length sets how fast $p$ changes across it.
 
 </details>
 <details><summary>2. Bill depth alone gets 61% of the labels right. How much does mass add?</summary>
@@ -367,7 +367,7 @@ explore("weights_and_boundary")
 
 # %% [markdown]
 r"""
-Some patterns defeat every straight line. The classic one is **exclusive or** (XOR): the label is 1 when exactly one of two conditions holds, so that the classes fill opposite corners, as on a chessboard. The sigmoid is no help, since it acts on the finished score and never moves its zero. To bend the boundary we need a feature map, as in chapter 8. The boundary $\phi(x)^\top w = 0$ is flat in the features, and curved in the inputs.
+Some patterns defeat every straight line. The classic one is **exclusive or** (XOR): the label is 1 when exactly one of two conditions holds, so that the classes fill opposite corners, as on a chessboard. The sigmoid is no help, since it acts on the finished score: $p > \tfrac12$ still means $u > 0$. To bend the boundary we need a feature map, as in chapter 8. The boundary $\phi(x)^\top w = 0$ is flat in the features, and curved in the inputs.
 
 ### Exercise: solve XOR by hand
 
@@ -400,7 +400,7 @@ for slope in (1.0, 3.0, 10.0, 30.0):
 
 # %% [markdown]
 r"""
-Every increase lowers the loss, so **separable data have no maximum-likelihood fit**. On the evidence of four points, the model heads for total certainty. The same happens if some points lie on the boundary and all the rest are on their correct sides, as when a rare feature appears in only one class.
+Scaling up weights that separate the classes always lowers the loss, so **separable data have no maximum-likelihood fit**. On the evidence of four points, the model heads for total certainty. The same happens if some points lie on the boundary and all the rest are on their correct sides, as when a rare feature appears in only one class.
 
 The cure is that of chapter 10. Give each weight except the intercept an independent $\mathcal N(0, 1/\lambda)$ prior. Its negative logarithm is $\lambda w_j^2 / 2$ plus a constant, so the MAP estimate minimises
 
@@ -465,11 +465,11 @@ On the four separable points, the free slope grows by about one with every step.
 
 The L1 penalty $(\lambda/2) \sum_{j \ge 1} \lvert w_j \rvert$, from a Laplace prior of scale $2/\lambda$, works as it did for the lasso. It has a kink at zero, so we do not differentiate it. We take a gradient step on $c$ alone, and then **soft-threshold**: move each weight a distance $t$ towards zero, and stop if it gets there.
 
-$$v = w - \eta \nabla c(w), \qquad w_0 \leftarrow v_0, \qquad w_j \leftarrow \operatorname{soft}(v_j, t) \ \text{ for } j \ge 1, \qquad t = \frac{\eta \lambda}{2n}.$$
+$$v = w - \eta \nabla c(w), \qquad w_0 \leftarrow v_0, \qquad w_j \leftarrow \text{soft}(v_j, t) \ \text{ for } j \ge 1, \qquad t = \frac{\eta \lambda}{2n}.$$
 
 ### Exercise: one L1 step
 
-Return the new weights. You may use `soft_threshold(u, t)`, imported at the top.
+Return the new weights, as a new array. You may use `soft_threshold(u, t)`, imported at the top.
 """
 
 
@@ -618,7 +618,7 @@ To check, sort some held-out points by their probability, and cut them into grou
 
 ### Exercise: promised and observed
 
-Sort the points by `p`, lowest first, and cut them into `k` groups of equal size. Return each group's mean probability, and each group's share of ones. You may assume that `k` divides $n$, and that no two probabilities are equal.
+Sort the points by `p`, lowest first, and cut them into `k` groups of equal size. Return each group's mean probability, and each group's share of ones. You may assume that `k` divides $n$, and that no two probabilities are equal. Leave the caller's arrays unchanged.
 """
 
 

@@ -74,7 +74,7 @@ A slope is plausible if it fits the data *and* is not far from our guess. Chapte
 
 ### Exercise: the posterior by brute force
 
-Return the log-posterior of each candidate slope in `grid`. Any additive constant will do, as long as all the candidates share it. Stay with logarithms, since the densities themselves may be too small to hold.
+Return the log-posterior of each candidate slope in `grid`. Any additive constant will do, as long as all the candidates share it. Here and throughout, `var` is the noise variance $\sigma^2$. Stay with logarithms, since the densities themselves may be too small to hold.
 """
 
 
@@ -141,7 +141,7 @@ The formulas read well. Since $\sum x_i y_i = S_n \hat w$, the mean is a weighte
 r"""
 ### Exercise: the posterior by formula
 
-Return the posterior's mean and its variance.
+Return the posterior's mean $\mu_n$ and its variance $\sigma_n^2$.
 """
 
 
@@ -187,7 +187,7 @@ explore("points_arrive")
 r"""
 ## Credible intervals
 
-A **credible interval** holds a share $1 - \delta$ of the posterior. We leave $\delta / 2$ in each tail, so for a Gaussian it is
+As in chapter 5, a **credible interval** holds a share $1 - \delta$ of the posterior. We leave $\delta / 2$ in each tail, so for a Gaussian it is
 
 $$\mu_n \pm z \, \sigma_n ,$$
 
@@ -220,7 +220,7 @@ print(f"from {low:.2f} to {high:.2f} kg, with probability {probs[inside].sum():.
 r"""
 Given our model, our prior and these six birds, $w$ lies between 3.73 and 4.34 kg with probability 0.95.
 
-Chapter 3 warned you never to say that of a **confidence interval**. Here that would be $\hat w \pm z \sigma / \sqrt{S_n}$, and it makes another kind of promise: *whatever the true $w$*, 95% of datasets give an interval that contains it. The share of datasets for which an interval contains the truth is called its **coverage**. Does a credible interval have 95% coverage too? Let us find out.
+Chapter 3 showed that you cannot say that of a **confidence interval**. The one for our slope is $\hat w \pm z \sigma / \sqrt{S_n}$, and it makes another kind of promise: *whatever the true $w$*, 95% of datasets give an interval that contains it. The share of datasets for which an interval contains the truth is called its **coverage**. Does a credible interval have 95% coverage too? Let us find out.
 
 ### Exercise: count the hits
 
@@ -453,7 +453,7 @@ Both modes come from one line of calculus. The logarithm of $v^{-k} e^{-b/v}$ ha
 r"""
 ## Heavier tails
 
-To make a statement about $w$ alone, we integrate $\sigma^2$ out. Write $v$ for $\sigma^2$, and $B = b_n + \tfrac12 \lambda_n (w - \mu_n)^2$. Substituting $v = Bu$ pulls all the dependence on $w$ out of the integral:
+To make a statement about $w$ alone, we integrate $\sigma^2$ out. Write $v$ for $\sigma^2$, and $B = b_n + \tfrac12 \lambda_n (w - \mu_n)^2$. Substituting $v = Bu$, so that $dv = B \, du$, pulls all the dependence on $w$ out of the integral:
 
 $$p(w \mid \text{data}) \ \propto \int_0^\infty v^{-a_n - 3/2} e^{-B/v} \, dv = B^{-a_n - 1/2} \int_0^\infty u^{-a_n - 3/2} e^{-1/u} \, du .$$
 
@@ -472,7 +472,7 @@ The credible interval is $\mu_n \pm t_\nu \, s$, where $t_\nu$ is the $1 - \delt
 r"""
 ### Exercise: the interval, with unknown noise
 
-Return the credible interval for $w$. `stats.t.ppf(q, df)` is the $q$ quantile of the standard $t$.
+Return the credible interval for $w$. The four parameters are the posterior's, already updated. `stats.t.ppf(q, df)` is the $q$ quantile of the standard $t$.
 """
 
 
@@ -687,7 +687,7 @@ for name, (held, reach, plug_in) in (("our six", ours), ("200 sets of six", np.m
 
 # %% [markdown]
 r"""
-**From our six penguins you can promise the next one's mass to within about 0.95 kg, and you keep the promise for 97% of the other birds.** One set of six may be lucky, so we repeat with the 200 sets from the start. On average the Bayesian band holds 96%, where the plug-in band holds 84%. It is wider because it admits what six birds cannot tell us. It also draws on our prior, and a badly chosen prior would have done worse.
+**From our six penguins you can promise the next one's mass to within about 0.95 kg, and you keep the promise for 97% of the other birds.** One set of six may be lucky, so we repeat with the 200 sets from the start. On average the Bayesian band holds 96%, where the plug-in band holds 84%. It is wider because it admits what six birds cannot tell us. It also draws on our prior, and a badly chosen prior would have done worse. The plug-in band's fault is that it ignores its doubts, not that it lacks a prior: a $t$ interval can allow for both without one.
 
 The model is not perfect. In the plot, small birds lie high in the band and large birds lie low, so mass grows a little more slowly than the cube of flipper length.
 

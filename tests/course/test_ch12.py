@@ -9,7 +9,7 @@ from scipy import optimize, stats
 from lib267 import bayes
 from lib267.course.cases import TOY_X, TOY_Y
 from lib267.course.ch12_bayesian_regression import explorers
-from lib267.course.ch12_bayesian_regression.known_noise import credible_coverage
+from lib267.course.ch12_bayesian_regression.coverage import credible_coverage
 
 from support import COURSE, caption, quoted, solved
 

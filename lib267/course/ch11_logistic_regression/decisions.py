@@ -1,16 +1,13 @@
-"""Chapter 11's exercises on using and judging probabilities, and its lab."""
+"""Chapter 11's exercises on using and judging probabilities."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 
-from lib267 import classification, datasets, features
+from lib267 import classification
 from lib267.arguments import Array
-from lib267.classification import confusion_matrix, sigmoid
+from lib267.classification import confusion_matrix
 from lib267.exercises import Cases, Code, Mistake, Rng
-
-QUESTIONS = ["self_lr", "clinton_lr", "dole_lr", "age", "education", "income", "tv_news"]
 
 
 def threshold_labels(p: Array, cost_fp: float, cost_fn: float) -> Array:
@@ -49,62 +46,17 @@ def _group_means(p: Array, y: Array, k: int) -> tuple[Array, Array]:
     return p.reshape(k, -1).mean(axis=1), y.reshape(k, -1).mean(axis=1)
 
 
-def classifier_report(
-    train: Array,
-    y_train: Array,
-    test: Array,
-    y_test: Array,
-    lam: float,
-    cost_fp: float,
-    cost_fn: float,
-) -> tuple[float, float, float]:
-    X_test, w = _fit(train, y_train, test, lam)
-    p = sigmoid(X_test @ w)
-    cost = _mean_cost(threshold_labels(p, cost_fp, cost_fn), y_test, cost_fp, cost_fn)
-    return classification.cross_entropy(w, X_test, y_test), np.mean((p > 0.5) == y_test), cost
+def _faulty_groups(p: Array, y: Array, k: int, fault: str) -> tuple[Array, ...]:
+    order, m = np.argsort(p), len(p) // k
+    groups = {
+        "dealt": [order[i::k] for i in range(k)],
+        "one short": [order[i * m : (i + 1) * m - 1] for i in range(k)],
+        "sliding": [order[i : i + m] for i in range(k)],
+        "k each": [order[i * k : (i + 1) * k] for i in range(k)],
+        "equal width": [np.flatnonzero((i / k <= p) & (p < (i + 1) / k)) for i in range(k)],
+    }[fault]
+    return tuple(np.array([values[rows].mean() for rows in groups]) for values in (p, y))
 
-
-def _fit(train: Array, y_train: Array, test: Array, lam: float) -> tuple[Array, Array]:
-    X_train, X_test = (
-        features.design_matrix(features.standardize(train, a)) for a in (train, test)
-    )
-    return X_test, classification.logistic_regression(X_train, y_train, lam)
-
-
-def _mean_cost(y_hat: Array, y: Array, cost_fp: float, cost_fn: float) -> float:
-    return float(np.mean(cost_fp * (y_hat > y) + cost_fn * (y_hat < y)))
-
-
-def _faulty_report(*case: Any, fault: str) -> tuple[float, float, float]:
-    train, y_train, test, y_test, lam, fp, fn = case
-    if fault == "scale":
-        train, test = (features.standardize(a, a) for a in (train, test))
-    loss, accuracy, cost = classifier_report(train, y_train, test, y_test, lam, fp, fn)
-    p = sigmoid(np.matmul(*_fit(train, y_train, test, lam)))
-    cheaper = threshold_labels(p, fp, fn)
-    if fault == "accuracy at threshold":
-        accuracy = np.mean(cheaper == y_test)
-    costs = {
-        "cost at half": _mean_cost(p > 0.5, y_test, fp, fn),
-        "costs swapped": _mean_cost(cheaper, y_test, fn, fp),
-        "total": cost * len(y_test),
-    }
-    return loss, accuracy, costs.get(fault, cost)
-
-
-def lab_cases(rng: Rng) -> Cases:
-    voters = datasets.load("anes96")
-    inputs, vote = np.column_stack([voters[name] for name in QUESTIONS]), voters["vote"].astype(int)
-    for n, m, d, lam, fp, fn in [
-        (30, 12, 1, 2.0, 1.0, 3.0),
-        (80, 50, 3, 0.5, 5.0, 2.0),
-        (150, 90, 5, 4.0, 2.0, 7.0),
-    ]:
-        train, test = np.split(rng.permutation(len(vote))[: n + m], [n])
-        yield inputs[train, :d], vote[train], inputs[test, :d], vote[test], lam, fp, fn
-
-
-FIT = "logistic_newton(design_matrix(standardize(train, train)), y_train, lam, {})"
 
 EXERCISES = [
     Code(
@@ -143,6 +95,29 @@ EXERCISES = [
                 lambda p, fp, fn: p < fp / (fp + fn),
                 "You choose the label with the higher expected cost.",
             ),
+            Mistake(
+                "never_one",
+                lambda p, fp, fn: p > 1 + fn,
+                "You never predict 1, so your threshold is too high for any p. Has the sum of the "
+                "costs got brackets round it?",
+            ),
+            Mistake(
+                "ratio_upside_down",
+                lambda p, fp, fn: p > fn / fp,
+                "You compare p with the ratio of the costs. The threshold is the false positive's "
+                "share of their sum.",
+            ),
+            Mistake(
+                "costs_on_wrong_chances",
+                lambda p, fp, fn: p * fp < (1 - p) * fn,
+                "You charge a false positive with probability p. Predicting 1 is wrong when the "
+                "label is 0, which has probability 1 - p.",
+            ),
+            Mistake(
+                "gives_expected_cost",
+                lambda p, fp, fn: np.minimum((1 - p) * fp, p * fn),
+                "That is the lower expected cost. Return the label that achieves it.",
+            ),
         ],
     ),
     Code(
@@ -177,6 +152,33 @@ EXERCISES = [
                 lambda y_hat, y: np.minimum(confusion_matrix(y_hat, y), 1),
                 "No count of yours exceeds 1. `table[rows, columns] += 1` adds only once to an "
                 "entry, however often it is named.",
+            ),
+            Mistake(
+                "diagonal_swapped",
+                lambda y_hat, y: confusion_matrix(1 - y, 1 - y_hat),
+                "Your true positives and true negatives have changed places. Entry [0, 0] is for "
+                "label 0.",
+            ),
+            Mistake(
+                "rows_are_one_list",
+                lambda y_hat, y: np.tile(confusion_matrix(y_hat, y).sum(axis=0), (2, 1)),
+                "Your two rows are the same, and each counts all the points. `[[0, 0]] * 2` makes "
+                "two names for one list.",
+            ),
+            Mistake(
+                "either_condition",
+                lambda y_hat, y: len(y) - confusion_matrix(1 - y_hat, 1 - y),
+                "You count the points that meet either condition. They must meet both: use `&`.",
+            ),
+            Mistake(
+                "first_point_only",
+                lambda y_hat, y: confusion_matrix(y_hat[:1], y[:1]),
+                "You count only the first point. Is your `return` inside the loop?",
+            ),
+            Mistake(
+                "skips_last_point",
+                lambda y_hat, y: confusion_matrix(y_hat[:-1], y[:-1]),
+                "You skip the last point. `range(n)` stops at n - 1 already.",
             ),
         ],
     ),
@@ -222,61 +224,47 @@ EXERCISES = [
                 lambda p, y, k: calibration_groups(p, y, len(p) // k),
                 "You make groups of k points, but k is the number of groups.",
             ),
-        ],
-    ),
-    Code(
-        "classifier_report",
-        classifier_report,
-        lab_cases,
-        points=5,
-        rtol=1e-4,
-        equivalent={
-            FIT.format(10) + " -> " + FIT.format(9): "Newton's method has converged by then",
-            FIT.format(10) + " -> " + FIT.format(11): "Newton's method has converged by then",
-            "p > 0.5 -> p >= 0.5": "no fitted probability is exactly ½",
-        },
-        topics="11.2 11.4 11.5 11.6",
-        forbid="LogisticRegression logistic_regression",
-        hints=[
-            "Fit once. Then turn the same test probabilities into labels twice, with two "
-            "thresholds.",
-            "Make both matrices with `design_matrix(standardize(train, ...))`.",
-            "In `confusion_counts(labels, y_test)`, entry [1, 0] costs `cost_fp` and entry [0, 1] "
-            "costs `cost_fn`. Divide their total by the number of test points.",
-        ],
-        mistakes=[
             Mistake(
-                "test_scaled_alone",
-                partial(_faulty_report, fault="scale"),
-                "You scale the test inputs by their own statistics, so they are not in the units "
-                "that the weights were fitted in.",
+                "dealt_in_turn",
+                partial(_faulty_groups, fault="dealt"),
+                "Each of your groups takes every k-th point. Groups are runs of neighbours: look "
+                "at the shape and the axis that you average over.",
             ),
             Mistake(
-                "cost_at_half",
-                partial(_faulty_report, fault="cost at half"),
-                "Your cost is that of the likelier labels. It should come from the cheaper ones.",
+                "slices_one_short",
+                partial(_faulty_groups, fault="one short"),
+                "Each group loses its last point. A slice leaves out its end already.",
             ),
             Mistake(
-                "accuracy_at_threshold",
-                partial(_faulty_report, fault="accuracy at threshold"),
-                "Your accuracy uses the threshold from the costs. Accuracy treats both mistakes "
-                "alike, so its threshold is ½.",
+                "groups_overlap",
+                partial(_faulty_groups, fault="sliding"),
+                "Group i starts at point i, so your groups overlap. Each starts where the last "
+                "ended.",
             ),
             Mistake(
-                "costs_swapped",
-                partial(_faulty_report, fault="costs swapped"),
-                "You charge each kind of mistake the other's cost. A false positive predicts 1 "
-                "when the label is 0.",
+                "k_points_each",
+                partial(_faulty_groups, fault="k each"),
+                "Your groups hold k points each. There are k groups, of n / k points.",
             ),
             Mistake(
-                "total_cost",
-                partial(_faulty_report, fault="total"),
-                "Your third number is the total cost. We want the mean over the test points.",
+                "equal_widths",
+                partial(_faulty_groups, fault="equal width"),
+                "You cut the range from 0 to 1 into equal widths. We want equal numbers of points.",
             ),
             Mistake(
-                "scores_training_set",
-                lambda a, y, b, z, *settings: classifier_report(a, y, a, y, *settings),
-                "You score the model on the points that it was fitted to.",
+                "highest_first",
+                lambda p, y, k: tuple(means[::-1] for means in calibration_groups(p, y, k)),
+                "Your groups run from the highest p down. Put the lowest first.",
+            ),
+            Mistake(
+                "probabilities_left_behind",
+                lambda p, y, k: _group_means(p, y[np.argsort(p)], k),
+                "You put the labels in order of p, but leave the probabilities unsorted.",
+            ),
+            Mistake(
+                "divides_by_k",
+                lambda p, y, k: tuple(a * len(p) / k**2 for a in calibration_groups(p, y, k)),
+                "You divide each group's total by k, but a group has n / k points.",
             ),
         ],
     ),

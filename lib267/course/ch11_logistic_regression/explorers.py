@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from lib267 import classification, datasets, features
 from lib267.arguments import Array
 from lib267.classification import cross_entropy, logistic_regression, sigmoid
-from lib267.course.ch11_logistic_regression.decisions import QUESTIONS
+from lib267.course.ch11_logistic_regression.lab import QUESTIONS
 from lib267.course.drawing import contour_lines, sticks
 from lib267.explorer import LogSlider, Menu, Slider, explorer
 from lib267.explorer.style import BLACK, BLUE, GREEN, GREY, ORANGE

@@ -1,4 +1,4 @@
-"""Chapter 11's exercises on finding the weights, with and without a penalty."""
+"""Chapter 11's exercises on finding the weights, by SGD and by Newton's method."""
 
 from functools import partial
 
@@ -6,14 +6,10 @@ import numpy as np
 
 from lib267.arguments import Array
 from lib267.classification import cross_entropy_gradient, sigmoid
-from lib267.course.cases import numbers
-from lib267.course.ch11_logistic_regression.model import (
-    cross_entropy_hessian,
-    fit_cases,
-    labelled,
-)
+from lib267.course.ch11_logistic_regression.loss import cross_entropy_hessian
+from lib267.course.ch11_logistic_regression.model import fit_cases, labelled
+from lib267.course.ch11_logistic_regression.penalties import logistic_l2_gradient
 from lib267.exercises import Cases, Code, Mistake, Rng
-from lib267.lasso import Proximal, soft_threshold
 
 
 def logistic_epoch(w: Array, X: Array, y: Array, eta: float) -> Array:
@@ -29,29 +25,20 @@ def epoch_cases(rng: Rng) -> Cases:
 
 def _faulty_epoch(w: Array, X: Array, y: Array, eta: float, fault: str) -> Array:
     for x, label in zip(X, y, strict=True):
-        prediction = x @ w if fault == "no sigmoid" else sigmoid(x @ w)
-        w = w - eta * (prediction - label) * (1 if fault == "no features" else x)
+        p = sigmoid(x @ w)
+        steps = {
+            "no sigmoid": (x @ w - label) * x,
+            "no features": p - label,
+            "rounded": ((p > 0.5) * 1.0 - label) * x,
+            "brackets": p - label * x,
+            "all rows": cross_entropy_gradient(w, X, y),
+        }
+        w = w - eta * steps[fault]
     return w
 
 
-def logistic_l2_gradient(w: Array, X: Array, y: Array, lam: float) -> Array:
-    shrunk = w.copy()
-    shrunk[0] = 0
-    return cross_entropy_gradient(w, X, y) + lam / len(y) * shrunk
-
-
-def careless_l2_gradient(w: Array, X: Array, y: Array, lam: float) -> Array:
-    p = 1 / (1 + np.exp(-X @ w))
-    return X.T @ (p - y) / len(y) + lam * w
-
-
-def penalty_cases(rng: Rng) -> Cases:
-    for w, X, y in fit_cases(rng):
-        yield w, X, y, round(rng.uniform(1.5, 6), 1)
-
-
-def _slopes_only(w: Array) -> Array:
-    return w * (np.arange(len(w)) > 0)
+def _epoch_over(w: Array, X: Array, y: Array, eta: float, rows: slice) -> Array:
+    return logistic_epoch(w, X[rows], y[rows], eta)
 
 
 def logistic_newton(X: Array, y: Array, lam: float, steps: int) -> Array:
@@ -70,32 +57,22 @@ def newton_cases(rng: Rng) -> Cases:
 
 
 def _faulty_newton(X: Array, y: Array, lam: float, steps: int, fault: str) -> Array:
-    w, share = np.zeros(X.shape[1]), lam / len(y)
-    penalties = {"flat": 0, "not over n": lam}.get(fault, share) * _slopes_only(w + 1)
-    penalties[0] = share * (fault == "intercept")
+    w = start = np.full(X.shape[1], float(fault == "from ones"))
+    slopes, share = 1.0 * (np.arange(len(w)) > 0), lam / len(y)
+    penalty = {
+        "flat": 0,
+        "not over n": lam * np.diag(slopes),
+        "intercept": share * np.eye(len(w)),
+        "vector": share * slopes,
+        "number": share,
+    }.get(fault, share * np.diag(slopes))
+    strength = {"plain gradient": 0, "over n twice": share}.get(fault, lam)
     for _ in range(steps):
-        hessian = cross_entropy_hessian(w * (fault != "stale"), X) + np.diag(penalties)
-        gradient = logistic_l2_gradient(w, X, y, lam * (fault != "plain gradient"))
-        w = w + np.linalg.solve(hessian, gradient) * (1 if fault == "uphill" else -1)
+        hessian = cross_entropy_hessian(start if fault == "stale" else w, X) + penalty
+        gradient = logistic_l2_gradient(start if fault == "stale gradient" else w, X, y, strength)
+        step = -hessian @ gradient if fault == "product" else -np.linalg.solve(hessian, gradient)
+        w = {"uphill": w - step, "step only": step}.get(fault, w + step)
     return w
-
-
-def logistic_l1_step(w: Array, X: Array, y: Array, lam: float, eta: float) -> Array:
-    return Proximal(eta, lam, len(y))(w, cross_entropy_gradient(w, X, y), None)[0]
-
-
-def l1_cases(rng: Rng) -> Cases:
-    for w, X, y in fit_cases(rng):
-        yield w, X, y, 0.6 * len(y), 0.4
-    yield numbers(rng, 7, sd=0.5), *labelled(rng, 10, 6), 30.0, 0.3
-
-
-def _l1_with(w: Array, X: Array, y: Array, eta: float, t: float | Array) -> Array:
-    return soft_threshold(w - eta * cross_entropy_gradient(w, X, y), t)
-
-
-def _spare_intercept(w: Array, t: float) -> Array:
-    return _slopes_only(np.full(len(w), t))
 
 
 EXERCISES = [
@@ -141,48 +118,40 @@ EXERCISES = [
                 "All your weights move by the same amount. Each should move in proportion to its "
                 "own feature.",
             ),
-        ],
-    ),
-    Code(
-        "logistic_l2_gradient",
-        logistic_l2_gradient,
-        penalty_cases,
-        starter=careless_l2_gradient,
-        topics="11.4",
-        hints=[
-            "Compare the last term with the formula. Which weights does it touch, and how hard?",
-            "Copy `w`, set the copy's first entry to 0, and multiply it by `lam / len(y)`.",
-        ],
-        mistakes=[
             Mistake(
-                "shrinks_intercept",
-                lambda w, X, y, lam: cross_entropy_gradient(w, X, y) + lam / len(y) * w,
-                "The strength is right now, but you still penalise the intercept, which drags "
-                "every probability towards ½.",
-                "M11.5",
+                "first_row_only",
+                partial(_epoch_over, rows=slice(1)),
+                "You stop after the first row. Is your `return` inside the loop?",
             ),
             Mistake(
-                "n_times_too_strong",
-                lambda w, X, y, lam: logistic_l2_gradient(w, X, y, lam * len(y)),
-                "The intercept is free now, but the penalty is still too strong. The loss is a "
-                "mean, so the penalty must be shared among the points too.",
+                "last_row_only",
+                partial(_epoch_over, rows=slice(-1, None)),
+                "Only the last row's step survives. Update `w` itself, inside the loop.",
             ),
             Mistake(
-                "keeps_the_half",
-                lambda w, X, y, lam: logistic_l2_gradient(w, X, y, lam / 2),
-                "The 2 from differentiating the square should cancel the ½ in the penalty.",
+                "skips_first_row",
+                partial(_epoch_over, rows=slice(1, None)),
+                "You skip the first row. Rows are numbered from 0.",
             ),
             Mistake(
-                "zeroes_intercept_first",
-                lambda w, X, y, lam: logistic_l2_gradient(_slopes_only(w), X, y, lam),
-                "You zero the intercept before you compute the probabilities. It leaves the "
-                "penalty, not the model. Is your second name for `w` really a copy?",
+                "skips_last_row",
+                partial(_epoch_over, rows=slice(-1)),
+                "You skip the last row. `range(n)` stops at n - 1 already.",
             ),
             Mistake(
-                "freezes_intercept",
-                lambda w, X, y, lam: _slopes_only(logistic_l2_gradient(w, X, y, lam)),
-                "Your intercept's partial derivative is 0, so it could never be learned. Only "
-                "the penalty's part should vanish.",
+                "full_gradient_each_time",
+                partial(_faulty_epoch, fault="all rows"),
+                "Each of your steps uses the gradient of all the rows. It should use row i alone.",
+            ),
+            Mistake(
+                "rounded_predictions",
+                partial(_faulty_epoch, fault="rounded"),
+                "You round each probability to a label. The step needs p itself.",
+            ),
+            Mistake(
+                "missing_brackets",
+                partial(_faulty_epoch, fault="brackets"),
+                "You multiply only the label by the features. p - y needs brackets.",
             ),
         ],
     ),
@@ -229,54 +198,62 @@ EXERCISES = [
                 partial(_faulty_newton, fault="uphill"),
                 "You step away from the minimum. Look at the sign in Hs = -g.",
             ),
-        ],
-    ),
-    Code(
-        "logistic_l1_step",
-        logistic_l1_step,
-        l1_cases,
-        topics="11.4",
-        hints=[
-            "First step as if there were no penalty. Then shrink every entry but the first.",
-            "The threshold is `eta * lam / (2 * len(y))`.",
-            "If `v` holds the weights after the gradient step, replace `v[1:]` by "
-            "`soft_threshold(v[1:], t)`.",
-        ],
-        mistakes=[
             Mistake(
-                "shrinks_intercept",
-                lambda w, X, y, lam, eta: _l1_with(w, X, y, eta, eta * lam / (2 * len(y))),
-                "You threshold the intercept too. It takes the gradient step and nothing more.",
-                "M11.5",
+                "one_step_short",
+                lambda X, y, lam, steps: logistic_newton(X, y, lam, steps - 1),
+                "You take one step too few. Look at where your range starts and stops.",
             ),
             Mistake(
-                "no_half",
-                lambda w, X, y, lam, eta: logistic_l1_step(w, X, y, 2 * lam, eta),
-                "Your threshold is twice too large. The penalty has λ/2, and no square cancels it.",
+                "one_step_over",
+                lambda X, y, lam, steps: logistic_newton(X, y, lam, steps + 1),
+                "You take one step too many. Look at where your range starts and stops.",
             ),
             Mistake(
-                "not_over_n",
-                lambda w, X, y, lam, eta: logistic_l1_step(w, X, y, lam * len(y), eta),
-                "Your threshold is n times too large. We descend J/n, so the penalty is over n too.",
+                "first_step_only",
+                lambda X, y, lam, steps: logistic_newton(X, y, lam, 1),
+                "Your result is that of a single step. Is the `return` inside the loop, or the "
+                "update outside it?",
             ),
             Mistake(
-                "no_step_size",
-                lambda w, X, y, lam, eta: logistic_l1_step(w, X, y, lam / eta, eta),
-                "Your threshold ignores the step size. A smaller step should shrink less.",
+                "no_penalty",
+                lambda X, y, lam, steps: logistic_newton(X, y, 0, steps),
+                "You leave the penalty out of both the gradient and the Hessian.",
             ),
             Mistake(
-                "steps_past_zero",
-                lambda w, X, y, lam, eta: (
-                    _l1_with(w, X, y, eta, 0)
-                    - np.sign(w) * _spare_intercept(w, eta * lam / (2 * len(y)))
-                ),
-                "You add the slope of |w| to the gradient, so weights hop over zero and never "
-                "rest there. Threshold after the step.",
+                "stale_gradient",
+                partial(_faulty_newton, fault="stale gradient"),
+                "You keep the first gradient. It depends on the weights, so it changes every step.",
             ),
             Mistake(
-                "freezes_intercept",
-                lambda w, X, y, lam, eta: np.append(w[0], logistic_l1_step(w, X, y, lam, eta)[1:]),
-                "Your intercept never moves. It is spared the threshold, but not the gradient step.",
+                "gradient_over_n_twice",
+                partial(_faulty_newton, fault="over n twice"),
+                "Your gradient divides λ by n twice. `logistic_l2_gradient` does that itself.",
+            ),
+            Mistake(
+                "vector_for_matrix",
+                partial(_faulty_newton, fault="vector"),
+                "Your D is a vector, so numpy adds it to every row of H. It belongs on the "
+                "diagonal.",
+            ),
+            Mistake(
+                "number_for_matrix",
+                partial(_faulty_newton, fault="number"),
+                "You add λ/n to every entry of H. Multiply it by D first.",
+            ),
+            Mistake(
+                "multiplies_by_hessian",
+                partial(_faulty_newton, fault="product"),
+                "You multiply the gradient by the Hessian. The step solves a linear system.",
+            ),
+            Mistake(
+                "step_replaces_weights",
+                partial(_faulty_newton, fault="step only"),
+                "You replace the weights by the step s. Add it to them.",
+            ),
+            Mistake(
+                "starts_from_ones",
+                partial(_faulty_newton, fault="from ones"),
+                "You start from ones. Start from zeros.",
             ),
         ],
     ),

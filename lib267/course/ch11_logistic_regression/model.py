@@ -1,8 +1,8 @@
-"""Chapter 11's exercises on the logistic model and its loss."""
+"""Chapter 11's exercises on the logistic model."""
 
 import numpy as np
+import scipy
 
-from lib267 import classification
 from lib267.arguments import Array
 from lib267.classification import sigmoid
 from lib267.course.cases import design, far, numbers
@@ -66,11 +66,20 @@ def verify_labels(y: Array, w: Array, X: Array, _: Rng) -> str | None:
 
     if not strays(p):
         return None
-    if not strays(1 - p):
-        return "classes_swapped"
-    if not strays(np.clip(X @ w, 0, 1)):
-        return "score_as_chance"
-    return "Your labels are random, but each should be 1 with probability sig(xᵀw)."
+    wrong_chances = {
+        "classes_swapped": 1 - p,
+        "score_as_chance": np.clip(X @ w, 0, 1),
+        "gaussian_draws": scipy.special.ndtr(p),
+        "gaussian_noise": scipy.special.ndtr(X @ w),
+        "sigmoid_twice": sigmoid(p),
+        "one_chance_for_all": np.full(len(y), y.mean()),
+    }
+    fitting = [name for name, chances in wrong_chances.items() if not strays(chances)]
+    return min(
+        fitting,
+        key=lambda name: np.sum((y - wrong_chances[name]) ** 2),
+        default="Your labels are random, but each should be 1 with probability sig(xᵀw).",
+    )
 
 
 def label_likelihoods(p: Array, y: Array) -> Array:
@@ -83,41 +92,13 @@ def likelihood_cases(rng: Rng) -> Cases:
         yield rng.uniform(0.02, 0.98, n).round(2), rng.permutation(np.arange(n) % 2)
 
 
-def loss_cases(rng: Rng) -> Cases:
-    yield from fit_cases(rng)
-    X = np.array([[1.0, -1.0], [1.0, 1.0]])
-    for slope, y in [(50.0, [1, 0]), (1000.0, [1, 0]), (1000.0, [0, 1])]:
-        yield np.array([0.0, slope]), X, np.array(y)
-
-
-def verify_loss(loss: float, w: Array, X: Array, y: Array) -> str | None:
-    """Compare as usual, but recognise clipping whatever tiny number it uses."""
-    wanted = classification.cross_entropy(w, X, y)
-    if np.isclose(loss, wanted, rtol=1e-6, atol=1e-9):
-        return None
-    return "clips_probabilities" if wanted > 500 and 9 < loss < 50 else ""
-
-
-def _from_probabilities(p: Array, y: Array) -> float:
-    return -np.mean(y * np.log(p) + (1 - y) * np.log(1 - p))
-
-
-def _slopes(w: Array, X: Array) -> Array:
-    return sigmoid(X @ w) * sigmoid(-X @ w)
-
-
-def cross_entropy_hessian(w: Array, X: Array) -> Array:
-    p = sigmoid(X @ w)
-    return (X.T * (p * (1 - p))) @ X / len(X)
-
-
 def xor_weights(a: float, b: float) -> Array:
     return np.array([-a * b, b, a, -1])
 
 
 def crossing_cases(rng: Rng) -> Cases:
-    yield 0.0, 0.0
     yield 1.0, 2.0
+    yield 0.0, 0.0
     for _ in range(3):
         yield round(rng.uniform(1, 4), 1), round(rng.uniform(-9, -5), 1)
 
@@ -138,7 +119,15 @@ def verify_xor(w: Array, a: float, b: float) -> str | None:
         return "crosses_at_origin"
     if np.allclose(w / -w[3], xor_weights(b, a)):
         return "swapped_thresholds"
-    return f"Your score has the wrong sign at ({x1[wrong][0]:g}, {x2[wrong][0]:g})."
+    where = f"Your score has the wrong sign at ({x1[wrong][0]:g}, {x2[wrong][0]:g})."
+    if w[3] > 0:
+        return (
+            f"{where} When both inputs are large x₁x₂ decides, so what sign must its weight have?"
+        )
+    # Every right answer is a positive multiple of the reference.
+    is_off = ~np.isclose(w / -w[3], xor_weights(a, b), rtol=1e-9)[:3]
+    terms = " and on ".join(np.array(["1", "x₁", "x₂"])[is_off])
+    return f"{where} Multiply out again, minding the signs, and look at your weight on {terms}."
 
 
 EXERCISES = [
@@ -186,6 +175,27 @@ EXERCISES = [
                 lambda u: sigmoid(np.abs(u)),
                 "You treat u and -u alike. Negative scores should give probabilities below ½.",
             ),
+            Mistake(
+                "lower_half_only",
+                lambda u: sigmoid(-np.abs(u)),
+                "You treat u and -u alike. Positive scores should give probabilities above ½.",
+            ),
+            Mistake(
+                "zero_left_out",
+                lambda u: sigmoid(u) * (u != 0),
+                "Your cases cover u > 0 and u < 0, but neither takes u = 0.",
+            ),
+            Mistake(
+                "forms_mixed",
+                lambda u: np.where(u >= 0, sigmoid(u), np.exp(u) * sigmoid(u)),
+                "For negative scores you put eᵘ over 1 + e⁻ᵘ, which mixes the two forms.",
+            ),
+            Mistake(
+                "negative_side_brackets",
+                lambda u: np.where(u >= 0, sigmoid(u), 2 * np.exp(u)),
+                "For negative scores you divide by 1 and then add eᵘ. The denominator needs "
+                "brackets.",
+            ),
         ],
     ),
     Code(
@@ -225,6 +235,36 @@ EXERCISES = [
                 "entrywise_product",
                 lambda w, X: sigmoid(X * w),
                 "`*` multiplies each feature by its weight but never adds the products up.",
+            ),
+            Mistake(
+                "intercept_twice",
+                lambda w, X: sigmoid(X @ w + w[0]),
+                "You add the intercept twice. The column of ones puts it into `X @ w` already.",
+            ),
+            Mistake(
+                "no_intercept",
+                lambda w, X: sigmoid(X[:, 1:] @ w[1:]),
+                "Your scores leave out the intercept, which is the weight on the column of ones.",
+            ),
+            Mistake(
+                "squashes_each_term",
+                lambda w, X: sigmoid(X * w).sum(axis=1),
+                "You apply the sigmoid to each product, and then add. Add first.",
+            ),
+            Mistake(
+                "squashes_weights",
+                lambda w, X: X @ sigmoid(w),
+                "You apply the sigmoid to the weights. It acts on the score.",
+            ),
+            Mistake(
+                "gives_odds",
+                lambda w, X: np.exp(X @ w),
+                "Those are the odds p / (1 - p). Turn them into probabilities.",
+            ),
+            Mistake(
+                "shared_among_rows",
+                lambda w, X: sigmoid(X @ w) / sigmoid(X @ w).sum(),
+                "You scale the results to add up to 1. Each row has a probability of its own.",
             ),
         ],
     ),
@@ -266,6 +306,28 @@ EXERCISES = [
                 lambda w, X, rng: sigmoid(X @ w),
                 "Those are the probabilities. Now draw a 0 or a 1 from each.",
             ),
+            Mistake(
+                "gaussian_draws",
+                lambda w, X, rng: rng.normal(size=len(X)) < sigmoid(X @ w),
+                "You compare p with a Gaussian draw. It is a uniform draw from 0 to 1 that falls "
+                "below p with probability p.",
+            ),
+            Mistake(
+                "gaussian_noise",
+                lambda w, X, rng: X @ w + rng.normal(size=len(X)) > 0,
+                "You add Gaussian noise to the score, as in linear regression. Here the only "
+                "randomness is a coin that shows 1 with probability p.",
+            ),
+            Mistake(
+                "sigmoid_twice",
+                lambda w, X, rng: rng.random(len(X)) < sigmoid(sigmoid(X @ w)),
+                "You apply the sigmoid twice. `class_probabilities` has applied it already.",
+            ),
+            Mistake(
+                "one_chance_for_all",
+                lambda w, X, rng: rng.random(len(X)) < 0.5,
+                "All your points have the same chance of a 1. Each should use its own row's p.",
+            ),
         ],
     ),
     Code(
@@ -306,142 +368,37 @@ EXERCISES = [
                 lambda p, y: np.log(label_likelihoods(p, y)),
                 "Those are the logarithms. Here we want the probabilities themselves.",
             ),
-        ],
-    ),
-    Code(
-        "cross_entropy",
-        classification.cross_entropy,
-        loss_cases,
-        verify=verify_loss,
-        topics="11.2",
-        forbid="log_loss",
-        hints=[
-            "Work from the scores `u = X @ w`, and never form the probabilities.",
-            "One point's loss is ln(1 + eᵘ) - yu.",
-            "`np.logaddexp(0, u)` is ln(1 + eᵘ), without overflow. Subtract `y * u`, and average.",
-        ],
-        mistakes=[
             Mistake(
-                "exponential_overflows",
-                lambda w, X, y: np.mean(np.log(1 + np.exp(X @ w)) - y * (X @ w)),
-                "For a large score eᵘ overflows, though its logarithm is an ordinary number. "
-                "Numpy has a function that does both steps at once.",
+                "exponent_brackets",
+                lambda p, y: p**y * (1 - p) ** 1 - y,
+                "`** 1 - y` raises to the power 1, and then subtracts y. The exponent needs "
+                "brackets.",
             ),
             Mistake(
-                "log_of_zero",
-                lambda w, X, y: _from_probabilities(sigmoid(X @ w), y),
-                "A confident probability rounds to exactly 0 or 1, and then you take ln 0. Use "
-                "the form of the loss that works from the scores.",
+                "base_brackets",
+                lambda p, y: p**y * 1 - p ** (1 - y),
+                "Python takes powers and products before it subtracts, so 1 - p needs brackets.",
             ),
             Mistake(
-                "clips_probabilities",
-                lambda w, X, y: _from_probabilities(np.clip(sigmoid(X @ w), 1e-15, 1 - 1e-15), y),
-                "Keeping p away from 0 and 1 avoids `inf`, but caps the loss. A mistake with a "
-                "score of 1000 should cost 1000. Work from the scores.",
+                "times_for_power",
+                lambda p, y: 0 * p,
+                "Every result is 0, as when you multiply by y and by 1 - y. They are exponents: "
+                "use `**`.",
             ),
             Mistake(
-                "not_averaged",
-                lambda w, X, y: classification.cross_entropy(w, X, y) * len(y),
-                "That is the total over the points. The objective c is their mean.",
+                "first_factor_only",
+                lambda p, y: p**y,
+                "Where y is 0 you return 1. The factor for label 0 is missing.",
             ),
             Mistake(
-                "log_likelihood",
-                lambda w, X, y: -classification.cross_entropy(w, X, y),
-                "That is the mean log-likelihood, where higher is better. A loss is its negative.",
+                "same_exponent",
+                lambda p, y: (p * (1 - p)) ** y,
+                "Both your factors have the exponent y. The second should be on when y is 0.",
             ),
             Mistake(
-                "ignores_zeros",
-                lambda w, X, y: np.mean(y * np.logaddexp(0, -X @ w)),
-                "Only the points with y = 1 count in your loss, so always saying p = 1 would be "
-                "perfect. The points with y = 0 have a term too.",
-            ),
-            Mistake(
-                "labels_swapped",
-                lambda w, X, y: classification.cross_entropy(w, X, 1 - y),
-                "You score the label that did not occur. A large positive score should be cheap "
-                "when y is 1.",
-            ),
-        ],
-    ),
-    Code(
-        "cross_entropy_gradient",
-        classification.cross_entropy_gradient,
-        fit_cases,
-        topics="11.3",
-        hints=[
-            "It is the gradient of linear regression, with probabilities as the predictions.",
-            "With `p = sigmoid(X @ w)`, multiply `p - y` by `X.T`, and divide by n.",
-        ],
-        mistakes=[
-            Mistake(
-                "one_term_per_point",
-                lambda w, X, y: (sigmoid(X @ w) - y)[:, np.newaxis] * X,
-                "Each of your entries is one point's term in one partial derivative. The "
-                "gradient averages them over the points.",
-                "M11.4",
-            ),
-            Mistake(
-                "no_sigmoid",
-                lambda w, X, y: X.T @ (X @ w - y) / len(y),
-                "That is linear regression's gradient. Here the prediction is a probability.",
-            ),
-            Mistake(
-                "flipped_residual",
-                lambda w, X, y: X.T @ (y - sigmoid(X @ w)) / len(y),
-                "That is the gradient of the log-likelihood. The loss rises the opposite way.",
-            ),
-            Mistake(
-                "not_averaged",
-                lambda w, X, y: X.T @ (sigmoid(X @ w) - y),
-                "That is the gradient of the summed loss, but c is an average over the points.",
-            ),
-            Mistake(
-                "extra_sigmoid_slope",
-                lambda w, X, y: X.T @ ((sigmoid(X @ w) - y) * _slopes(w, X)) / len(y),
-                "You multiply by the sigmoid's slope p(1 - p). That belongs to squared error. "
-                "With cross-entropy, the logarithm cancels it.",
-            ),
-            Mistake(
-                "rounded_predictions",
-                lambda w, X, y: X.T @ ((X @ w > 0) - y) / len(y),
-                "You round the probabilities to labels. The gradient needs p itself.",
-            ),
-        ],
-    ),
-    Code(
-        "cross_entropy_hessian",
-        cross_entropy_hessian,
-        score_cases,
-        topics="11.2",
-        hints=[
-            "It is XᵀX / n, except that row i counts with the weight p(1 - p) of that row.",
-            "With `s = p * (1 - p)`, the product `X.T * s` scales each point by its weight.",
-        ],
-        mistakes=[
-            Mistake(
-                "unweighted",
-                lambda w, X: X.T @ X / len(X),
-                "That is the Hessian of the squared loss. Here each point's share depends on p.",
-            ),
-            Mistake(
-                "not_averaged",
-                lambda w, X: cross_entropy_hessian(w, X) * len(X),
-                "That is the Hessian of the summed loss, but c is an average over the points.",
-            ),
-            Mistake(
-                "weights_of_p",
-                lambda w, X: (X.T * sigmoid(X @ w)) @ X / len(X),
-                "You weight each point by p, but the weight is the derivative of p.",
-            ),
-            Mistake(
-                "weighted_twice",
-                lambda w, X: (X.T * _slopes(w, X) ** 2) @ X / len(X),
-                "You scale both copies of X, so each point's weight is squared.",
-            ),
-            Mistake(
-                "one_shared_weight",
-                lambda w, X: _slopes(w, X).sum() * X.T @ X / len(X),
-                "You add the weights p(1 - p) into one number. Each belongs to its own row of X.",
+                "ignores_labels",
+                lambda p, y: p,
+                "That is the probability of label 1, even where label 0 occurred.",
             ),
         ],
     ),

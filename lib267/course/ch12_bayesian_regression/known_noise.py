@@ -1,9 +1,9 @@
-"""Chapter 12's exercises on one weight, when the noise variance is known."""
+"""Chapter 12's exercises on the posterior of one weight, when the noise variance is known."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
-import scipy
 
 from lib267 import bayes
 from lib267.arguments import Array
@@ -24,6 +24,53 @@ def posterior_cases(rng: Rng) -> Cases:
         yield x, numbers(rng, n), positive(rng), -positive(rng), positive(rng, 0.2, 0.8)
 
 
+def faulty_slope(x: Array, y: Array, mu0: float, lam: float, fault: str) -> tuple[float, float]:
+    """μₙ and λₙ, with one of SLOPE_FAULTS. For any other fault they are right."""
+    evidence = {"square_of_sum": x.sum() ** 2, "inputs_not_squared": x.sum()}
+    lam_n = evidence.get(fault, x @ x) + lam
+    if fault == "lam_for_every_point":
+        lam_n = np.sum(x**2 + lam)
+    means = {
+        "product_of_sums": (x.sum() * y.sum() + lam * mu0) / lam_n,
+        "numerator_brackets": x @ y + lam * mu0 / lam_n,
+        "guess_without_lam": (x @ y + mu0) / lam_n,
+        "guess_for_every_point": np.sum(x * y + lam * mu0) / lam_n,
+        "new_lam_above": (x @ y + lam_n * mu0) / lam_n,
+        "old_lam_below": (x @ y + lam * mu0) / lam,
+        "no_lam_below": (x @ y + lam * mu0) / (x @ x),
+    }
+    return means.get(fault, (x @ y + lam * mu0) / lam_n), lam_n
+
+
+SLOPE_FAULTS = {
+    "square_of_sum": "Your Sₙ is (Σx)². Square each input first, and then add.",
+    "inputs_not_squared": "Your Sₙ is Σx. It is the sum of the squares.",
+    "lam_for_every_point": "Your λₙ adds λ once for every point. It belongs outside the sum.",
+    "product_of_sums": "Your μₙ has Σx times Σy. Multiply each x by its own y, and then add.",
+    "numerator_brackets": "Your μₙ divides only λμ₀ by λₙ. The numerator needs brackets.",
+    "guess_without_lam": "Your μₙ adds μ₀ alone. The guess counts λ times.",
+    "guess_for_every_point": "Your μₙ adds λμ₀ once for every point. It belongs outside the sum.",
+    "new_lam_above": (
+        "Your μₙ weights μ₀ by λₙ. That term comes from the prior, so it has the old λ."
+    ),
+    "old_lam_below": "Your μₙ divides by the prior's λ. It should divide by λₙ.",
+    "no_lam_below": "Your μₙ divides by Sₙ. The prior adds its λ to the denominator too.",
+}
+
+
+def _faulty_posterior(*case: Any, fault: str) -> tuple[float, float]:
+    x, y, var, mu0, lam = case
+    mu_n, lam_n = faulty_slope(x, y, mu0, lam, fault)
+    variances = {
+        "strength": lam_n,
+        "times": var * lam_n,
+        "prior": var / lam,
+        "likelihood": var / (x @ x),
+        "brackets": var / (x @ x) + lam,
+    }
+    return mu_n, variances.get(fault, var / lam_n)
+
+
 def slope_log_posterior(
     grid: Array, x: Array, y: Array, var: float, mu0: float, lam: float
 ) -> Array:
@@ -39,6 +86,26 @@ def grid_cases(rng: Rng) -> Cases:
         yield np.linspace(-1, 1.5, m), x, y, positive(rng), -positive(rng), positive(rng, 0.2, 0.8)
     # The likelihood itself underflows here.
     yield grid, TOY_X, TOY_Y, 0.002, 2.0, 2.0
+
+
+def _faulty_log(*case: Any, fault: str) -> Array:
+    grid, x, y, var, mu0, lam = case
+    residuals = y - np.outer(grid, x)
+    misfit, prior = np.sum(residuals**2, axis=1), lam * (grid - mu0) ** 2
+    Q = {
+        "times var": (misfit + prior) * var**2,
+        "no half": (misfit + prior) * 2,
+        "no var": (misfit + prior) * var,
+        "root": (misfit + prior) * np.sqrt(var),
+        "prior n times": misfit + len(y) * prior,
+        "mean": misfit / len(y) + prior,
+        "prior sign": misfit - prior,
+        "prior undivided": misfit + 2 * var * prior,
+        "square of sum": residuals.sum(axis=1) ** 2 + prior,
+        "no lam": misfit + prior / lam,
+        "prior not squared": misfit + lam * (grid - mu0),
+    }[fault]
+    return -Q / (2 * var)
 
 
 GRID_MISTAKES = [
@@ -68,6 +135,61 @@ GRID_MISTAKES = [
         lambda *case: -slope_log_posterior(*case),
         "That is a loss, lowest at the best w. A log-posterior is highest there.",
     ),
+    Mistake(
+        "missing_brackets",
+        partial(_faulty_log, fault="times var"),
+        "You multiply by σ². `/ 2 * var` divides by 2 alone: bracket the denominator.",
+    ),
+    Mistake(
+        "no_half",
+        partial(_faulty_log, fault="no half"),
+        "Your values fall twice too fast. A Gaussian's exponent has 2σ² below the line.",
+    ),
+    Mistake(
+        "unit_noise",
+        partial(_faulty_log, fault="no var"),
+        "You leave out σ². It scales Q(w), so it cannot join the additive constant.",
+    ),
+    Mistake(
+        "sd_for_variance",
+        partial(_faulty_log, fault="root"),
+        "You have σ where σ² belongs. `var` needs no root here.",
+    ),
+    Mistake(
+        "prior_for_every_point",
+        partial(_faulty_log, fault="prior n times"),
+        "You count the prior once for every point. It belongs outside the sum.",
+    ),
+    Mistake(
+        "mean_misfit",
+        partial(_faulty_log, fault="mean"),
+        "You average the squared residuals. Add them, so that more data count for more.",
+    ),
+    Mistake(
+        "prior_sign",
+        partial(_faulty_log, fault="prior sign"),
+        "Your prior rewards distance from μ₀. The minus sign applies to all of Q(w).",
+    ),
+    Mistake(
+        "prior_undivided",
+        partial(_faulty_log, fault="prior undivided"),
+        "You divide only the residuals by 2σ². The prior's term is part of Q(w) too.",
+    ),
+    Mistake(
+        "square_of_sum",
+        partial(_faulty_log, fault="square of sum"),
+        "You add the residuals and then square, so they can cancel. Square each one first.",
+    ),
+    Mistake(
+        "ignores_lam",
+        partial(_faulty_log, fault="no lam"),
+        "Your prior's term leaves out its strength λ.",
+    ),
+    Mistake(
+        "prior_not_squared",
+        partial(_faulty_log, fault="prior not squared"),
+        "Your prior's term has w - μ₀ without its square.",
+    ),
 ]
 
 
@@ -86,64 +208,6 @@ def verify_log_posterior(got: Array, *case: Any) -> str | None:
 def _log_of_product(grid: Array, x: Array, y: Array, var: float, mu0: float, lam: float) -> Array:
     likelihoods = gaussian_pdf(y, np.outer(grid, x), var).prod(axis=1)
     return np.log(likelihoods * gaussian_pdf(grid, mu0, var / lam))
-
-
-def slope_interval(mu_n: float, var_n: float, delta: float) -> tuple[Array, Array]:
-    return bayes.posterior_interval(mu_n, var_n, delta)
-
-
-def interval_cases(rng: Rng) -> Cases:
-    yield 1.0, 4.0, 0.05
-    for delta in (0.01, 0.2, 0.4):
-        yield -positive(rng), positive(rng, 0.1, 0.8), delta
-
-
-def _misses(truths: Array, x: Array, noise: Array, lam: float) -> Array:
-    """How far each repeat's posterior mean lands from its true slope."""
-    return (truths * (x @ x) + noise @ x) / (x @ x + lam) - truths
-
-
-def credible_coverage(truths: Array, x: Array, noise: Array, var: float, lam: float) -> float:
-    _, half_width = bayes.posterior_interval(0, var / (x @ x + lam))
-    return float(np.mean(np.abs(_misses(truths, x, noise, lam)) <= half_width))
-
-
-def coverage_cases(rng: Rng) -> Cases:
-    yield np.array([1.0, 1.0]), TOY_X, np.array([[0.0, 0, 0], [1, 1, 1]]), 1.0, 14.0
-    for x, var, lam in [(TOY_X, 4.0, 9.0), (numbers(rng, 5, mean=1, sd=0.5), 0.25, 3.0)]:
-        truths = numbers(rng, 200, mean=0.3, sd=2 * np.sqrt(var / lam))
-        noise = numbers(rng, 200, len(x), sd=np.sqrt(var))
-        # Leave out near ties, so that z = 1.96 is as good as the exact quantile.
-        z = np.abs(_misses(truths, x, noise, lam)) / np.sqrt(var / (x @ x + lam))
-        clear = np.abs(z - 1.96) > 0.001
-        yield truths[clear], x, noise[clear], var, lam
-
-
-def _share_within(misses: Array, half_width: float) -> float:
-    return float(np.mean(np.abs(misses) <= half_width))
-
-
-def averaged_density(y_new: Array, x_new: float, grid: Array, probs: Array, var: float) -> Array:
-    return np.array([probs @ gaussian_pdf(y, grid * x_new, var) for y in y_new])
-
-
-def averaging_cases(rng: Rng) -> Cases:
-    yield np.array([0.0, 2.0, 4.0]), 2.0, np.array([0.0, 2.0]), np.array([0.25, 0.75]), 4.0
-    for m, k in [(4, 3), (2, 5), (9, 6)]:
-        probs = rng.dirichlet(np.full(k, 2))
-        yield numbers(rng, m), -positive(rng, 1.2, 2), numbers(rng, k, sd=1), probs, positive(rng)
-
-
-def plug_in_predictive(x_new: Array, mu_n: float, var_n: float, var: float) -> tuple[Array, Array]:
-    means = x_new * mu_n
-    variances = np.full(len(x_new), var)
-    return means, variances
-
-
-def predictive_cases(rng: Rng) -> Cases:
-    yield np.array([0.0, 1.0, 3.0]), 2.0, 0.5, 4.0
-    for m in (2, 7):
-        yield numbers(rng, m), -positive(rng), positive(rng, 0.1, 0.8), positive(rng)
 
 
 EXERCISES = [
@@ -211,192 +275,34 @@ EXERCISES = [
                 lambda x, y, var, mu0, lam: bayes.slope_posterior(x, y, var**2, mu0, lam),
                 "You treat `var` as σ and square it. It is σ² already.",
             ),
-        ],
-    ),
-    Code(
-        "slope_interval",
-        slope_interval,
-        interval_cases,
-        rtol=1e-4,
-        atol=1e-4,
-        topics="12.3",
-        forbid="posterior_interval",
-        hints=[
-            "The interval reaches z standard deviations to each side, leaving δ/2 in each tail.",
-            "z is `stats.norm.ppf(1 - delta / 2)`, and the standard deviation is `np.sqrt(var_n)`.",
-        ],
-        mistakes=[
-            Mistake(
-                "mass_delta",
-                lambda mu, var, delta: slope_interval(mu, var, 1 - delta),
-                "Your interval holds δ of the posterior. δ is the share that it may miss.",
-                "M12.2",
+            *(
+                Mistake(name, partial(_faulty_posterior, fault=name), message)
+                for name, message in SLOPE_FAULTS.items()
             ),
             Mistake(
-                "one_tail",
-                lambda mu, var, delta: slope_interval(mu, var, 2 * delta),
-                "You leave δ in each tail, so 2δ in all.",
+                "returns_strength",
+                partial(_faulty_posterior, fault="strength"),
+                "Your second number is λₙ. The variance is σ² divided by that.",
             ),
             Mistake(
-                "variance_as_scale",
-                lambda mu, var, delta: slope_interval(mu, var**2, delta),
-                "You go z variances to each side. Distances are measured in standard deviations.",
+                "times_strength",
+                partial(_faulty_posterior, fault="times"),
+                "You multiply σ² by λₙ. More evidence should make the variance smaller.",
             ),
             Mistake(
-                "always_95",
-                lambda mu, var, delta: slope_interval(mu, var, 0.05),
-                "Your z is always 1.96, which is right only for δ = 0.05.",
+                "prior_variance",
+                partial(_faulty_posterior, fault="prior"),
+                "Your variance is still the prior's. Divide by λₙ, not by λ.",
             ),
             Mistake(
-                "ends_swapped",
-                lambda *case: slope_interval(*case)[::-1],
-                "Your ends are the wrong way round. The δ/2 quantile is negative.",
-            ),
-        ],
-    ),
-    Code(
-        "credible_coverage",
-        credible_coverage,
-        coverage_cases,
-        equivalent={
-            "strict=True -> strict=False": "the two have the same length",
-            "abs(w - mu_n) <= 1.96 * np.sqrt(var_n) -> abs(w - mu_n) < 1.96 * np.sqrt(var_n)": (
-                "no truth lies exactly on an end"
-            ),
-        },
-        topics="12.3",
-        hints=[
-            "In each repeat: make the targets, find the posterior, form the interval, and see "
-            "whether that repeat's truth is inside.",
-            "Loop over `zip(truths, noise)`. The targets are `w * x + errors`, and the posterior "
-            "is `slope_posterior(x, y, var, 0, lam)`.",
-        ],
-        mistakes=[
-            Mistake(
-                "always_as_stated",
-                lambda truths, x, noise, var, lam: 0.95,
-                "95% is the interval's share of the posterior. How often it catches a given truth "
-                "is another matter: count it.",
-                "M12.2",
+                "variance_without_prior",
+                partial(_faulty_posterior, fault="likelihood"),
+                "Your variance divides by Sₙ alone. The prior's λ is evidence too.",
             ),
             Mistake(
-                "prior_centred_on_truth",
-                lambda w, x, noise, var, lam: credible_coverage(0 * w, x, noise, var, lam),
-                "Your prior is centred on the true slope, which it could not know. Its mean is 0.",
-            ),
-            Mistake(
-                "no_prior",
-                lambda w, x, noise, var, lam: credible_coverage(w, x, noise, var, 0),
-                "You check the confidence interval, which has no prior. Use the posterior's.",
-                "M12.2",
-            ),
-            Mistake(
-                "scales_noise_again",
-                lambda w, x, noise, var, lam: credible_coverage(w, x, noise * var**0.5, var, lam),
-                "You multiply the noise by σ, but it has variance `var` already.",
-            ),
-            Mistake(
-                "counts_misses",
-                lambda *case: 1 - credible_coverage(*case),
-                "That is the share of intervals that miss.",
-            ),
-            Mistake(
-                "variance_as_scale",
-                lambda w, x, noise, var, lam: _share_within(
-                    _misses(w, x, noise, lam), scipy.special.ndtri(0.975) * var / (x @ x + lam)
-                ),
-                "Your intervals reach z variances to each side, not z standard deviations.",
-            ),
-        ],
-    ),
-    Code(
-        "averaged_density",
-        averaged_density,
-        averaging_cases,
-        equivalent={
-            "gaussian_pdf(y, grid * x_new, var) -> gaussian_pdf(grid * x_new, y, var)": (
-                "the density depends only on the distance between the two"
-            )
-        },
-        topics="12.9",
-        hints=[
-            "Each candidate slope gives a Gaussian centred on `w * x_new`. Mix those densities.",
-            "For one value `y`, `gaussian_pdf(y, grid * x_new, var)` holds every candidate's "
-            "density. Take its dot product with `probs`.",
-        ],
-        mistakes=[
-            Mistake(
-                "averages_slopes",
-                lambda y, x, grid, probs, var: gaussian_pdf(y, probs @ grid * x, var),
-                "You average the slopes and use one Gaussian, which forgets that they disagree. "
-                "Average the densities.",
-            ),
-            Mistake(
-                "best_slope_only",
-                lambda y, x, grid, probs, var: gaussian_pdf(y, grid[probs.argmax()] * x, var),
-                "You use only the most probable slope. Every candidate gets a say.",
-            ),
-            Mistake(
-                "equal_say",
-                lambda y, x, grid, p, var: averaged_density(y, x, grid, 0 * p + 1 / len(p), var),
-                "You give every slope the same say. Each should count as much as its posterior "
-                "probability.",
-            ),
-            Mistake(
-                "divides_again",
-                lambda y, x, grid, p, var: averaged_density(y, x, grid, p / len(p), var),
-                "You divide by the number of candidates, but `probs` adds up to 1 already.",
-            ),
-            Mistake(
-                "variance_as_scale",
-                lambda y, x, grid, probs, var: averaged_density(y, x, grid, probs, var**2),
-                "Your Gaussians have standard deviation `var`. Scipy's `scale` is σ, not σ².",
-            ),
-            Mistake(
-                "ignores_input",
-                lambda y, x, grid, probs, var: averaged_density(y, 1, grid, probs, var),
-                "Your Gaussians are centred on the slopes. Each slope predicts w times `x_new`.",
-            ),
-        ],
-    ),
-    Code(
-        "slope_predictive",
-        bayes.slope_predictive,
-        predictive_cases,
-        starter=plug_in_predictive,
-        topics="12.8 12.9",
-        hints=[
-            "Which argument does the code never look at?",
-            "Multiplying w by x multiplies its variance by x². Independent noise then adds its own.",
-        ],
-        mistakes=[
-            Mistake(
-                "no_noise",
-                lambda x, mu, var_n, var: (x * mu, x**2 * var_n),
-                "That is the variance of the mean response xw. A new y has noise on top.",
-                "M12.5",
-            ),
-            Mistake(
-                "same_at_every_input",
-                lambda x, mu, var_n, var: (x * mu, 0 * x + var_n + var),
-                "You add the variance of w, but the prediction is xw. An error in the slope "
-                "matters more far from 0.",
-                "M12.5",
-            ),
-            Mistake(
-                "input_not_squared",
-                lambda x, mu, var_n, var: (x * mu, x * var_n + var),
-                "Scaling by x scales a standard deviation by |x|. What does it do to a variance?",
-            ),
-            Mistake(
-                "scales_noise_too",
-                lambda x, mu, var_n, var: (x * mu, x**2 * (var_n + var)),
-                "You scale the noise by x too, but it is added after the multiplication.",
-            ),
-            Mistake(
-                "squares_variance",
-                lambda x, mu, var_n, var: (x * mu, (x * var_n) ** 2 + var),
-                "You square `var_n`, which is a variance already.",
+                "denominator_brackets",
+                partial(_faulty_posterior, fault="brackets"),
+                "Your variance divides by Sₙ, and then adds λ. The denominator needs brackets.",
             ),
         ],
     ),

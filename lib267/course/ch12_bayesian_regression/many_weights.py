@@ -33,6 +33,22 @@ def _with_covariance(X: Array, y: Array, var: float, lam: float, fault: str) -> 
     return mean, {"diagonal": cov.diagonal(), "entrywise": var / A, "not inverted": var * A}[fault]
 
 
+def _faulty_system(X: Array, y: Array, var: float, lam: float, fault: str) -> tuple[Array, Array]:
+    identity = np.eye(X.shape[1])
+    D = identity * (np.arange(len(identity)) > 0)
+    penalty = {
+        "vector": lam * D.diagonal(),
+        "number": lam,
+        "ones": lam * (1 - identity + D),
+        "over var": lam / var * D,
+        "times var": lam * var * D,
+        "over n": lam / len(y) * D,
+    }.get(fault, lam * D)
+    A = X.T @ X + penalty
+    mean, cov = np.linalg.solve(A, X.T @ y), var * np.linalg.solve(A, identity)
+    return mean * (var if fault == "mean" else 1), cov / (var**2 if fault == "inside" else 1)
+
+
 def new_target_variances(X_new: Array, cov: Array, var: float) -> Array:
     return np.array([x @ cov @ x + var for x in X_new])
 
@@ -88,6 +104,47 @@ EXERCISES = [
                 partial(_with_covariance, fault="diagonal"),
                 "You return each weight's variance. Predictions need the covariances too.",
             ),
+            Mistake(
+                "vector_for_matrix",
+                partial(_faulty_system, fault="vector"),
+                "Your D is a vector, so numpy adds it to every row of XᵀX. It belongs on the "
+                "diagonal.",
+            ),
+            Mistake(
+                "number_for_matrix",
+                partial(_faulty_system, fault="number"),
+                "You add λ to every entry of XᵀX. Multiply it by D first.",
+            ),
+            Mistake(
+                "ones_for_identity",
+                partial(_faulty_system, fault="ones"),
+                "Your D is full of ones. Start from `np.eye`, which is 0 off the diagonal.",
+            ),
+            Mistake(
+                "lam_over_variance",
+                partial(_faulty_system, fault="over var"),
+                "Your A has λ/σ². The prior and the likelihood share σ², so it stays outside A.",
+            ),
+            Mistake(
+                "lam_times_variance",
+                partial(_faulty_system, fault="times var"),
+                "Your A has λσ², as if the prior's variance were 1/λ. It is σ²/λ.",
+            ),
+            Mistake(
+                "lam_over_n",
+                partial(_faulty_system, fault="over n"),
+                "You divide λ by n. XᵀX is a sum here, not a mean.",
+            ),
+            Mistake(
+                "mean_times_variance",
+                partial(_faulty_system, fault="mean"),
+                "Your mean is σ² times too large. It needs A⁻¹, and Σ has σ² in it as well.",
+            ),
+            Mistake(
+                "divides_by_variance",
+                partial(_faulty_system, fault="inside"),
+                "Your covariance is divided by σ². Multiply by it after inverting A.",
+            ),
         ],
     ),
     Code(
@@ -126,6 +183,43 @@ EXERCISES = [
                 "returns_sd",
                 lambda *case: np.sqrt(new_target_variances(*case)),
                 "Those are standard deviations. We want the variances.",
+            ),
+            Mistake(
+                "sums_whole_rows",
+                lambda X, cov, var: np.sum(X @ cov @ X.T, axis=1) + var,
+                "You add up the rows of XΣXᵀ, which pair each point with all the others. Only its "
+                "diagonal pairs a point with itself.",
+            ),
+            Mistake(
+                "wrong_axis",
+                lambda X, cov, var: np.sum(X @ cov * X, axis=0) + var,
+                "You add over the points, which leaves a number for each weight. Add along each "
+                "row.",
+            ),
+            Mistake(
+                "one_factor_of_x",
+                lambda X, cov, var: np.sum(X @ cov, axis=1) + var,
+                "You multiply Σ by x once. A variance needs x on both sides.",
+            ),
+            Mistake(
+                "noise_inside_sum",
+                lambda X, cov, var: np.sum(X @ cov * X + var, axis=1),
+                "You add the noise once for every weight. It belongs outside the sum.",
+            ),
+            Mistake(
+                "noise_inside_covariance",
+                lambda X, cov, var: new_target_variances(X, cov + var, 0),
+                "You add the noise to Σ. It comes after the product, since x does not multiply it.",
+            ),
+            Mistake(
+                "squares_noise",
+                lambda X, cov, var: new_target_variances(X, cov, var**2),
+                "You square `var`, which is a variance already.",
+            ),
+            Mistake(
+                "squares_product",
+                lambda X, cov, var: np.sum((X @ cov) ** 2, axis=1) + var,
+                "You square Σx, which uses Σ twice. It is x that appears twice.",
             ),
         ],
     ),

@@ -12,7 +12,7 @@ EXERCISES = [
         17 / 15,
         "(15 + 1 × 2) / (14 + 1) = 1.13, which is 1/15 of the way from the MLE 1.07 to μ₀.",
         topics="12.2",
-        hints=["Σx² is 14, and Σxy is 15."],
+        hints=["Work out Σx² and Σxy first.", "They are 14 and 15. The prior adds to each."],
         mistakes=[
             Mistake("likelihood_only", 15 / 14, "That is the peak of the likelihood.", "M12.1"),
             Mistake("prior_at_zero", 1.0, "That is the answer for μ₀ = 0.", "M12.1"),
@@ -100,9 +100,9 @@ EXERCISES = [
     ),
     Number(
         "likeliest_noise",
-        "Our points $x = (1, 2, 3)$, $y = (1, 4, 2)$ and the prior $\\text{NIG}(0, 1, 2.5, 3)$, give "
-        "the posterior "
-        "$\\text{NIG}(1, 15, 4, 6)$. At what value does the density of $\\sigma^2$ alone peak?",
+        "Our points $x = (1, 2, 3)$, $y = (1, 4, 2)$ and the prior $\\text{NIG}(0, 1, 2.5, 3)$ give "
+        "the posterior $\\text{NIG}(1, 15, 4, 6)$. At what value does the density of $\\sigma^2$ "
+        "alone peak?",
         1.2,
         "6 / (4 + 1) = 1.2. The long right tail pulls the mean up to 2.",
         topics="12.6",

@@ -1,4 +1,4 @@
-"""Chapter 12's exercises on the normal-inverse-gamma model, and its lab."""
+"""Chapter 12's exercises on the normal-inverse-gamma distribution."""
 
 from functools import partial
 from typing import Any
@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import scipy
 
-from lib267 import bayes, datasets
+from lib267 import bayes
 from lib267.arguments import Array
-from lib267.bayes import nig_update, student_interval
+from lib267.bayes import nig_update
 from lib267.course.cases import TOY_X, TOY_Y, far, not_uniform, numbers
-from lib267.course.ch12_bayesian_regression.known_noise import positive
+from lib267.course.ch12_bayesian_regression.known_noise import SLOPE_FAULTS, faulty_slope, positive
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 Nig = tuple[float, float, float, float]
@@ -26,19 +26,45 @@ def update_cases(rng: Rng) -> Cases:
 
 def _faulty_update(x: Array, y: Array, *prior: float, fault: str) -> Nig:
     mu0, lam, a0, b0 = prior
-    mu_n, lam_n, a_n, b_n = nig_update(x, y, mu0, lam, a0, b0)
-    wrong_b = {
-        "residuals only": b0 + np.sum((y - mu_n * x) ** 2) / 2,
-        "no half": 2 * b_n - b0,
-        "no b0": b_n - b0,
-        "new lam": b_n + x @ x * (mu_n - mu0) ** 2 / 2,
-    }
-    return mu_n, lam_n, a0 + len(y) if fault == "whole n" else a_n, wrong_b.get(fault, b_n)
+    mu_n, lam_n = faulty_slope(x, y, mu0, lam, fault)
+    n, residuals, moved = len(y), y - mu_n * x, (mu_n - mu0) ** 2
+    misfit = residuals @ residuals
+    added = {
+        "residuals only": misfit,
+        "no half": 2 * (misfit + lam * moved),
+        "no b0": misfit + lam * moved - 2 * b0,
+        "halves b0": misfit + lam * moved - b0,
+        "new lam": misfit + lam_n * moved,
+        "no lam": misfit + moved,
+        "brackets": misfit + 2 * lam * moved,
+        "prior n times": misfit + n * lam * moved,
+        "not squared": misfit + lam * (mu_n - mu0),
+        "mean": misfit / n + lam * moved,
+        "square of sum": residuals.sum() ** 2 + lam * moved,
+        "at mu0": np.sum((y - mu0 * x) ** 2) + lam * moved,
+        "no x": np.sum((y - mu_n) ** 2) + lam * moved,
+        "book plus": y @ y + lam * mu0**2 + lam_n * mu_n**2,
+        "book old lam": y @ y + lam * mu0**2 - lam * mu_n**2,
+    }.get(fault, misfit + lam * moved)
+    a_n = {"whole n": a0 + n, "floor": a0 + n // 2, "halves a0": (a0 + n) / 2}.get(
+        fault, a0 + n / 2
+    )
+    return mu_n, lam_n, a_n, b0 + added / 2
 
 
 def draw_cases(rng: Rng) -> Cases:
     yield 1.0, 15.0, 4.0, 6.0, 4000, rng
     yield -positive(rng), positive(rng, 0.1, 0.3), positive(rng, 2, 3), 0.2, 3000, rng
+
+
+def _wrong_scales(var: Array, lam: float) -> dict[str, Array]:
+    return {
+        "variance_as_scale": var / lam,
+        "ignores_lam": np.sqrt(var),
+        "lam_not_rooted": np.sqrt(var) / lam,
+        "times_lam": np.sqrt(var * lam),
+        "variance_not_rooted": var / np.sqrt(lam),
+    }
 
 
 def verify_draws(got: tuple[Array, Array], *case: Any) -> str | None:
@@ -51,20 +77,29 @@ def verify_draws(got: tuple[Array, Array], *case: Any) -> str | None:
         return not not_uniform(scipy.special.ndtr((w - mu) / scale))
 
     if (var <= 0).any():
-        return "Your second array should hold variances, which are positive."
+        return "Your second array should hold variances, which are positive. Is it the weights?"
+    if np.ptp(var) == 0:
+        return "one_variance"
     if not is_gamma(b / var):
         if is_gamma(1 / (b * var)):
             return "rate_as_scale"
         if is_gamma(var / b) or is_gamma(var * b):
             return "not_inverted"
+        if (var > b).all() and is_gamma(1 / (var - b)):
+            return "scale_as_location"
+        if is_gamma(b / var**2):
+            return "returns_sds"
         return "Your variances are not independent draws from inverse-gamma(a, b)."
+    if np.ptp((w - mu) / np.sqrt(var)) < 1e-9 or np.ptp(w) == 0:
+        return "one_gaussian_draw"
     if far(np.mean(w > mu), 0.5, 0.5 / np.sqrt(size)):
+        if not far(float(np.mean(w > 0)), 0.5, 0.5 / np.sqrt(size)):
+            return "centred_on_zero"
         return "Your variances are right, but your weights are not independent draws around `mu`."
     is_right = is_normal(np.sqrt(var / lam))
-    if not is_right and is_normal(var / lam):
-        return "variance_as_scale"
-    if not is_right and is_normal(np.sqrt(var)):
-        return "ignores_lam"
+    for name, scale in _wrong_scales(var, lam).items():
+        if not is_right and is_normal(scale):
+            return name
     # With the right scale divided out, the size of w - mu says nothing about the variance.
     sizes = scipy.special.ndtr(np.abs(w - mu) / np.sqrt(var / lam))
     if far(np.corrcoef(sizes, scipy.special.gammainc(a, b / var))[0, 1], 0, 1 / np.sqrt(size)):
@@ -75,70 +110,16 @@ def verify_draws(got: tuple[Array, Array], *case: Any) -> str | None:
 def _faulty_draws(*case: Any, fault: str) -> tuple[Array, Array]:
     mu, lam, a, b, size, rng = case
     gamma = rng.gamma(a, size=size)
-    var = {"rate": 1 / (b * gamma), "not inverted": b * gamma}.get(fault, b / gamma)
-    scales = {"variance": var / lam, "no lam": np.sqrt(var), "apart": np.sqrt(b / a / lam)}
-    return rng.normal(mu, scales.get(fault, np.sqrt(var / lam)), size), var
-
-
-def nig_interval(mu: float, lam: float, a: float, b: float, delta: float) -> tuple[Array, Array]:
-    return student_interval(*bayes.nig_marginal(mu, lam, a, b), delta)
-
-
-def interval_cases(rng: Rng) -> Cases:
-    yield 1.0, 15.0, 4.0, 6.0, 0.05
-    for delta in (0.01, 0.2, 0.4):
-        yield -positive(rng), positive(rng), positive(rng), positive(rng, 6, 9), delta
-
-
-def nig_band(
-    x_new: Array, mu: float, lam: float, a: float, b: float, delta: float
-) -> tuple[Array, Array]:
-    return student_interval(*bayes.nig_predictive(x_new, mu, lam, a, b), delta)
-
-
-def band_cases(rng: Rng) -> Cases:
-    inputs = [np.array([-2.0, 0.0, 2.0]), *(numbers(rng, m) for m in (1, 4, 7))]
-    for x_new, case in zip(inputs, interval_cases(rng), strict=True):
-        yield x_new, *case
-
-
-def promise_report(
-    x: Array, y: Array, x_test: Array, y_test: Array, prior: Nig, delta: float
-) -> tuple[float, float, float]:
-    low, high = nig_band(x_test, *nig_update(x, y, *prior), delta)
-    w = x @ y / (x @ x)
-    plug_in = bayes.posterior_interval(w * x_test, np.mean((y - w * x) ** 2), delta)
-    return _share(y_test, low, high), np.mean(high - low) / 2, _share(y_test, *plug_in)
-
-
-def _share(y: Array, low: Array, high: Array) -> float:
-    return float(np.mean((low <= y) & (y <= high)))
-
-
-def _faulty_report(*case: Any, fault: str) -> tuple[float, float, float]:
-    x, y, x_test, y_test, prior, delta = case
-    covered, half_width, plug_in = promise_report(*case)
-    mu, lam, a, b = prior if fault == "prior" else nig_update(x, y, *prior)
-    if fault in ("prior", "no noise"):
-        law = bayes.nig_predictive(x_test, mu, lam, a, b, noise=fault != "no noise")
-        low, high = student_interval(*law, delta)
-        return _share(y_test, low, high), np.mean(high - low) / 2, plug_in
-    w = mu if fault == "map slope" else x @ y / (x @ x)
-    var = np.sum((y - w * x) ** 2) / (len(y) - (fault == "ddof"))
-    interval = bayes.posterior_interval(w * x_test, var**2 if fault == "no root" else var, delta)
-    return covered, half_width, _share(y_test, *interval)
-
-
-def lab_cases(rng: Rng) -> Cases:
-    birds = datasets.load("penguins")
-    x, y = (birds["flipper_length_mm"] / 200) ** 3, birds["body_mass_g"] / 1000
-    for n, m, prior, delta in [
-        (6, 12, (5.0, 0.25, 2.0, 0.25), 0.05),
-        (3, 150, (3.0, 2.0, 3.0, 0.5), 0.3),
-        (4, 200, (4.5, 1.5, 1.0, 0.1), 0.5),
-    ]:
-        train, test = np.split(rng.permutation(len(y))[: n + m], [n])
-        yield x[train], y[train], x[test], y[test], prior, delta
+    var = {
+        "rate": 1 / (b * gamma),
+        "not inverted": b * gamma,
+        "location": b + 1 / gamma,
+        "one variance": np.full(size, b / gamma[0]),
+    }.get(fault, b / gamma)
+    scales = {**_wrong_scales(var, lam), "apart": np.full(size, np.sqrt(b / a / lam))}
+    z = rng.normal(size=1 if fault == "one z" else size)
+    w = mu * (fault != "no mu") + scales.get(fault, np.sqrt(var / lam)) * z
+    return w, np.sqrt(var) if fault == "sds" else var
 
 
 EXERCISES = [
@@ -185,6 +166,75 @@ EXERCISES = [
                 partial(_faulty_update, fault="new lam"),
                 "You weight (μₙ - μ₀)² by λₙ. That term comes from the prior, so it has the old λ.",
             ),
+            *(
+                Mistake(name, partial(_faulty_update, fault=name), message)
+                for name, message in SLOPE_FAULTS.items()
+            ),
+            Mistake(
+                "whole_division",
+                partial(_faulty_update, fault="floor"),
+                "Your aₙ rounds n/2 down. `//` drops the half when n is odd.",
+            ),
+            Mistake(
+                "halves_a0",
+                partial(_faulty_update, fault="halves a0"),
+                "Your aₙ halves a₀ too. Only n is halved.",
+            ),
+            Mistake(
+                "halves_b0",
+                partial(_faulty_update, fault="halves b0"),
+                "Your bₙ halves b₀ too. Only the new squares are halved.",
+            ),
+            Mistake(
+                "half_on_residuals_only",
+                partial(_faulty_update, fault="brackets"),
+                "Your bₙ halves the residuals, but not the prior's term. The ½ applies to both.",
+            ),
+            Mistake(
+                "no_lam_in_b",
+                partial(_faulty_update, fault="no lam"),
+                "Your bₙ has (μₙ - μ₀)² without its factor λ.",
+            ),
+            Mistake(
+                "prior_for_every_point",
+                partial(_faulty_update, fault="prior n times"),
+                "Your bₙ counts λ(μₙ - μ₀)² once for every point. It belongs outside the sum.",
+            ),
+            Mistake(
+                "move_not_squared",
+                partial(_faulty_update, fault="not squared"),
+                "Your bₙ has μₙ - μ₀ without its square.",
+            ),
+            Mistake(
+                "mean_misfit",
+                partial(_faulty_update, fault="mean"),
+                "Your bₙ averages the squared residuals. It should add them up.",
+            ),
+            Mistake(
+                "residuals_cancel",
+                partial(_faulty_update, fault="square of sum"),
+                "Your bₙ adds the residuals and then squares. Square each one first.",
+            ),
+            Mistake(
+                "residuals_at_guess",
+                partial(_faulty_update, fault="at mu0"),
+                "Your residuals are those of the prior's slope μ₀. Use the posterior's.",
+            ),
+            Mistake(
+                "residuals_without_inputs",
+                partial(_faulty_update, fault="no x"),
+                "Your residuals are y - μₙ. But μₙ is a slope, and predicts μₙx.",
+            ),
+            Mistake(
+                "adds_last_term",
+                partial(_faulty_update, fault="book plus"),
+                "Your bₙ adds λₙμₙ². That is the part that the line explains, so it is subtracted.",
+            ),
+            Mistake(
+                "old_lam_in_b",
+                partial(_faulty_update, fault="book old lam"),
+                "Your bₙ subtracts λμₙ². The posterior's mean goes with the posterior's λₙ.",
+            ),
         ],
     ),
     Code(
@@ -211,12 +261,12 @@ EXERCISES = [
             ),
             Mistake(
                 "variance_as_scale",
-                partial(_faulty_draws, fault="variance"),
+                partial(_faulty_draws, fault="variance_as_scale"),
                 "Your weights have standard deviation σ²/λ. That is their variance.",
             ),
             Mistake(
                 "ignores_lam",
-                partial(_faulty_draws, fault="no lam"),
+                partial(_faulty_draws, fault="ignores_lam"),
                 "Your weights have variance σ². The larger λ is, the tighter they should be.",
             ),
             Mistake(
@@ -225,164 +275,47 @@ EXERCISES = [
                 "The spread of your weights does not follow their own variances. A draw with a "
                 "large σ² should have a more widely scattered w.",
             ),
-        ],
-    ),
-    Code(
-        "nig_interval",
-        nig_interval,
-        interval_cases,
-        rtol=1e-4,
-        atol=1e-4,
-        topics="12.7",
-        forbid="nig_marginal",
-        hints=[
-            "It is the Gaussian interval, with a t quantile for z and the scale s for σₙ.",
-            "The quantile is `stats.t.ppf(1 - delta / 2, 2 * a)`, and s is `np.sqrt(b / (a * lam))`.",
-        ],
-        mistakes=[
             Mistake(
-                "scale_upside_down",
-                lambda mu, lam, a, b, delta: student_interval(2 * a, mu, a / (b * lam), delta),
-                "Your scale falls as b grows, but a larger b means more noise. It also lacks a root.",
-                "M12.4",
+                "lam_not_rooted",
+                partial(_faulty_draws, fault="lam_not_rooted"),
+                "Your weights have standard deviation σ/λ. The root should cover λ too.",
             ),
             Mistake(
-                "scale_not_rooted",
-                lambda mu, lam, a, b, delta: student_interval(2 * a, mu, b / (a * lam), delta),
-                "You use s² as the scale. It needs the units of w, like a standard deviation.",
-                "M12.4",
+                "variance_not_rooted",
+                partial(_faulty_draws, fault="variance_not_rooted"),
+                "Your weights have standard deviation σ²/√λ. Your draws are variances, and need "
+                "the root too.",
             ),
             Mistake(
-                "sd_as_scale",
-                lambda mu, lam, a, b, delta: nig_interval(mu, lam, a, b * a / (a - 1), delta),
-                "You multiply the quantile by the standard deviation of w. The t quantile allows "
-                "for the heavy tails already, and goes with the scale.",
-                "M12.4",
+                "times_lam",
+                partial(_faulty_draws, fault="times_lam"),
+                "Your weights have variance σ²λ. The larger λ is, the tighter they should be.",
             ),
             Mistake(
-                "half_the_freedom",
-                lambda mu, lam, a, b, delta: nig_interval(mu, lam, a / 2, b / 2, delta),
-                "Your t has a degrees of freedom. Each point adds one degree, but only ½ to a.",
+                "one_variance",
+                partial(_faulty_draws, fault="one variance"),
+                "All your pairs share one variance. Draw `size` of them.",
             ),
             Mistake(
-                "gaussian_quantile",
-                lambda mu, lam, a, b, delta: bayes.posterior_interval(mu, b / (a * lam), delta),
-                "You use the Gaussian's z, as if σ² were known. The interval is too narrow.",
+                "one_gaussian_draw",
+                partial(_faulty_draws, fault="one z"),
+                "All your weights share one Gaussian draw, or have none. Each needs its own.",
             ),
             Mistake(
-                "one_tail",
-                lambda mu, lam, a, b, delta: nig_interval(mu, lam, a, b, 2 * delta),
-                "You leave δ in each tail, so 2δ in all.",
-            ),
-        ],
-    ),
-    Code(
-        "nig_band",
-        nig_band,
-        band_cases,
-        rtol=1e-4,
-        atol=1e-4,
-        topics="12.8 12.9",
-        forbid="nig_predictive",
-        hints=[
-            "The quantile is the same as for w. The centre and the scale now depend on x.",
-            "The centres are `x_new * mu`, and the scales `np.sqrt(b / a * (1 + x_new**2 / lam))`.",
-        ],
-        mistakes=[
-            Mistake(
-                "no_noise",
-                lambda x, mu, lam, a, b, delta: student_interval(
-                    *bayes.nig_predictive(x, mu, lam, a, b, noise=False), delta
-                ),
-                "That is the band for the mean response xw. A new y has noise on top.",
-                "M12.5",
+                "centred_on_zero",
+                partial(_faulty_draws, fault="no mu"),
+                "Your weights are centred on 0. Their mean is `mu`.",
             ),
             Mistake(
-                "width_of_slope",
-                lambda x, mu, *rest: tuple(x * mu + end for end in nig_interval(0, *rest)),
-                "You use the slope's half-width at every input. It must be scaled by |x|, and "
-                "the noise added.",
-                "M12.5",
+                "scale_as_location",
+                partial(_faulty_draws, fault="location"),
+                "Your variances are shifted by b. Scipy reads a second number as `loc`: write "
+                "`scale=b`.",
             ),
             Mistake(
-                "noise_only",
-                lambda x, mu, lam, a, b, delta: nig_band(x, mu, 1e300, a, b, delta),
-                "Your band has the same width everywhere. It leaves out the doubt about the slope.",
-            ),
-            Mistake(
-                "scale_not_rooted",
-                lambda x, mu, lam, a, b, delta: student_interval(
-                    2 * a, x * mu, b / a * (1 + x**2 / lam), delta
-                ),
-                "You use the square of the scale. It needs the units of y.",
-                "M12.4",
-            ),
-            Mistake(
-                "gaussian_quantile",
-                lambda x, mu, lam, a, b, delta: bayes.posterior_interval(
-                    x * mu, b / a * (1 + x**2 / lam), delta
-                ),
-                "You use the Gaussian's z, as if σ² were known. The band is too narrow.",
-            ),
-            Mistake(
-                "half_the_freedom",
-                lambda x, mu, lam, a, b, delta: nig_band(x, mu, lam, a / 2, b / 2, delta),
-                "Your t has a degrees of freedom. Each point adds one degree, but only ½ to a.",
-            ),
-        ],
-    ),
-    Code(
-        "promise_report",
-        promise_report,
-        lab_cases,
-        points=5,
-        rtol=1e-4,
-        topics="12.5 12.9",
-        equivalent={
-            "low <= y_test -> low < y_test": "no target lies exactly on an end",
-            "y_test <= high -> y_test < high": "no target lies exactly on an end",
-            "np.abs(y_test - w * x_test) <= reach -> np.abs(y_test - w * x_test) < reach": (
-                "no target lies exactly on an end"
-            ),
-        },
-        hints=[
-            "Both bands are learned from `x` and `y` alone. The test points are only scored.",
-            "`nig_band(x_test, *nig_update(x, y, *prior), delta)` gives the Bayesian ends.",
-            "For the plug-in band, `w = x @ y / (x @ x)`, and σ is the root of the mean of "
-            "`(y - w * x) ** 2`.",
-        ],
-        mistakes=[
-            Mistake(
-                "band_for_the_mean",
-                partial(_faulty_report, fault="no noise"),
-                "Your Bayesian band is for the mean response. Single birds scatter around that.",
-                "M12.5",
-            ),
-            Mistake(
-                "never_updates",
-                partial(_faulty_report, fault="prior"),
-                "Your Bayesian band comes from the prior. Update it with the training points first.",
-            ),
-            Mistake(
-                "full_width",
-                lambda *case: np.multiply(promise_report(*case), [1, 2, 1]),
-                "Your second number is the whole width. We want the distance from the centre to "
-                "one end.",
-            ),
-            Mistake(
-                "unbiased_variance",
-                partial(_faulty_report, fault="ddof"),
-                "Your plug-in variance divides by n - 1. The maximum-likelihood one divides by n.",
-            ),
-            Mistake(
-                "plugs_in_posterior_mean",
-                partial(_faulty_report, fault="map slope"),
-                "Your plug-in band uses the posterior mean. It should use no prior at all.",
-            ),
-            Mistake(
-                "variance_as_scale",
-                partial(_faulty_report, fault="no root"),
-                "Your plug-in band reaches z variances to each side, not z standard deviations.",
+                "returns_sds",
+                partial(_faulty_draws, fault="sds"),
+                "Your second array holds standard deviations. We want the variances.",
             ),
         ],
     ),
