@@ -6,7 +6,8 @@ from typing import TypeAlias
 import numpy as np
 import scipy
 
-from lib267.arguments import COUNT, OPEN_UNIT, POSITIVE_COUNT, REAL, Array, checked
+from lib267.arguments import COUNT, OPEN_UNIT, POSITIVE_COUNT, Array, checked
+from lib267.estimation import mean_standard_error
 from lib267.regression import mean_squared_error
 
 #: `fit_predict(X_train, y_train, X_new)` fits a model afresh and returns its predictions for X_new.
@@ -54,19 +55,11 @@ def cross_validate(
     return np.array(scores)
 
 
-@checked(values=REAL["m"])
-def standard_error(values: Array) -> float:
-    """S / √m, which estimates the sd of the mean of m independent values."""
-    if len(values) < 2:
-        raise ValueError("a spread cannot be estimated from fewer than two values")
-    return values.std(ddof=1) / np.sqrt(len(values))
-
-
 @checked(errors="m", delta=OPEN_UNIT)
 def t_interval(errors: Array, delta: float = 0.05) -> tuple[float, float]:
     """ē ± t S / √m, where t is the 1 - δ/2 quantile of Student's t with m - 1 degrees of freedom."""
     # By symmetry, from the lower tail: 1 - δ/2 would round a tiny δ away.
-    half_width = -standard_error(errors) * scipy.special.stdtrit(len(errors) - 1, delta / 2)
+    half_width = -mean_standard_error(errors) * scipy.special.stdtrit(len(errors) - 1, delta / 2)
     return errors.mean() - half_width, errors.mean() + half_width
 
 
@@ -92,7 +85,7 @@ def paired_t_test(baseline: Array, new: Array) -> tuple[float, float]:
     For the two-sided p, take 2 min(p, 1 - p).
     """
     differences = baseline - new
-    spread = standard_error(differences)
+    spread = mean_standard_error(differences)
     rounding = np.finfo(float).eps * np.abs([baseline, new]).max()
     if np.ptp(differences) <= 4 * rounding:
         raise ValueError("baseline - new is the same on every point, so t is undefined")

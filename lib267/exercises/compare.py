@@ -106,7 +106,7 @@ def _shape_advice(wanted: tuple[int, ...], got: tuple[int, ...]) -> str:
     if len(got) > len(wanted):
         return " One axis too many: is a sum along an axis missing, or `*` used in place of `@`?"
     if len(got) == len(wanted) and np.abs(np.subtract(got, wanted)).sum() == 1:
-        return " One is missing or extra: look at what you include, and at where ranges stop."
+        return " Look at which axis you work along, what you include, and where ranges stop."
     if len(got) == len(wanted) == 1:
         return " Check which length you use, and which axis you work along."
     return ""

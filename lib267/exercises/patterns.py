@@ -94,7 +94,7 @@ def _relations(samples: Sequence[Sample], expected: np.ndarray, got: np.ndarray)
     sizes = [sample.expected.size for sample in samples]
     for label in quantities[0]:
         amount = np.repeat([q.get(label, np.nan) for q in quantities], sizes)
-        advice = " Is it a sum or a mean that you need?" if label.startswith("len(") else ""
+        advice = " Check sums against means, and your brackets." if label.startswith("len(") else ""
         if _near(got, expected * amount).all():
             yield f"is the right one multiplied by `{label}`.{advice}"
         if _near(got * amount, expected).all():
@@ -126,7 +126,7 @@ def _entrywise(samples: Sequence[Sample]) -> Iterator[str]:
         yield "has the right values in the wrong order."
     if all(_near(s.got * np.abs(s.expected).sum(), s.expected * np.abs(s.got).sum()).all()
            for s in samples):  # fmt: skip
-        yield "has the right proportions but the wrong scale. Check what you divide by."
+        yield "has the right proportions but the wrong scale. Check what you multiply and divide by."
 
 
 def _quantities(arguments: dict[str, Any]) -> Iterator[tuple[str, float]]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import scipy
 
-from lib267 import evaluation
+from lib267 import estimation, evaluation
 from lib267.arguments import Array
 from lib267.exercises import Cases, Code, Mistake, Rng
 
@@ -23,7 +23,7 @@ def _t(errors: Array, delta: float, lost: int = 1) -> float:
 
 
 def _se(errors: Array) -> float:
-    return evaluation.standard_error(errors)
+    return estimation.mean_standard_error(errors)
 
 
 def _around(half_width: Callable[[Array, float], float]) -> Callable[..., Array]:

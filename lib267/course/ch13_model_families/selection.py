@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from lib267 import evaluation
+from lib267 import estimation, evaluation
 from lib267.arguments import Array
 from lib267.course.cases import numbers
 from lib267.exercises import Cases, Code, Mistake, Rng
@@ -71,7 +71,7 @@ def _faulty_report(
 ) -> Report:
     mse_low, mse_high, p, coverage = capstone_report(y, mean, low, high, baseline)
     errors, theirs = (mean - y) ** 2, (baseline - y) ** 2
-    reach = 1.96 * evaluation.standard_error(errors)
+    reach = 1.96 * estimation.mean_standard_error(errors)
     intervals = {
         "z": (errors.mean() - reach, errors.mean() + reach),
         "unsquared": evaluation.t_interval(mean - y),
