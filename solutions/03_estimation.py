@@ -722,7 +722,7 @@ Not knowing it has a price. The piloted surveys get within half a visit only 90%
 - The mean of $n$ i.i.d. draws is unbiased, with variance $\sigma^2 / n$. The **sample variance** divides by $n - 1$ to be unbiased too.
 - A **confidence interval** comes from a method that holds the truth in at least a share $1 - \delta$ of samples.
 - The **Gaussian** margin is narrow but approximate. **Chebyshev** gives a guarantee from the variance, and **Hoeffding** from the range.
-- The mean is **consistent**, at the rate $1/\sqrt n$: half the margin takes four times the data.
+- With finite variance, the mean is **consistent**, at the rate $1/\sqrt n$: half the margin takes four times the data.
 - **MSE = variance + bias²**, so a biased estimator can be the more accurate one.
 
 | Symbol | Meaning |

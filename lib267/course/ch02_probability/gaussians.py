@@ -77,11 +77,11 @@ def correlated_cases(rng: Rng) -> Cases:
 
 
 def verify_correlated(x: Array, mu: Array, cov: Array, size: int, _: Rng) -> str | None:
-    def has_covariance(target: Array) -> bool:
+    def has_covariance(target: Array, draws: Array = x) -> bool:
         variances = target.diagonal()
         errors = np.sqrt((np.outer(variances, variances) + target**2) / size)
         # The margin allows for the skew of a sample covariance.
-        return not far(np.cov(x.T), target, 1.1 * errors)
+        return not far(np.cov(draws.T), target, 1.1 * errors)
 
     L = np.linalg.cholesky(cov)
     if np.ptp(x, axis=0).max() == 0:
@@ -92,6 +92,9 @@ def verify_correlated(x: Array, mu: Array, cov: Array, size: int, _: Rng) -> str
     if not any(not_uniform((row - row.min()) / (np.ptp(row) or 1)) for row in z):
         return "uniform_source"
     if not has_covariance(cov):
+        # The mean may have been added before the reshape, or after it.
+        if any(has_covariance(cov, rows.reshape(-1, size).T) for rows in (x, x - mu)):
+            return "reshapes"
         for mistake, target in {
             "factor_transposed": L.T @ L,
             "covariance_as_factor": cov @ cov,
@@ -101,7 +104,7 @@ def verify_correlated(x: Array, mu: Array, cov: Array, size: int, _: Rng) -> str
             if has_covariance(target):
                 return mistake
         if has_covariance(np.diag(x.var(axis=0))):
-            return "Your columns are uncorrelated. Only a matrix product with L mixes the z."
+            return "Your columns are uncorrelated. Is each row the matrix product of L with one z?"
         return f"Your draws have the covariance matrix {np.cov(x.T).round(1).tolist()}, not `cov`."
     if far(x.mean(axis=0), mu, np.sqrt(cov.diagonal() / size)):
         return "mean_misplaced"
@@ -355,6 +358,15 @@ EXERCISES = [
                 lambda mu, cov, size, rng: rng.normal(mu, np.sqrt(cov.diagonal()), (size, len(mu))),
                 "The variances are right, but your columns are uncorrelated. The entries of Σ "
                 "off its diagonal matter too.",
+            ),
+            Mistake(
+                "reshapes",
+                lambda mu, cov, size, rng: (
+                    mu
+                    + (np.linalg.cholesky(cov) @ rng.normal(size=(len(mu), size))).reshape(size, -1)
+                ),
+                "Your draws stood in columns, and `reshape` has scattered each one's entries over "
+                "several rows. To turn columns into rows, transpose.",
             ),
             Mistake(
                 "mean_misplaced",

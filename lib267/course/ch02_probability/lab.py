@@ -66,7 +66,8 @@ EXERCISES = [
             Mistake(
                 "ignores_prior",
                 partial(_classify, fault="no prior"),
-                "You treat the species as equally common. Their base rates matter too.",
+                "You treat the species as equally common. Are their shares left out, or all the "
+                "same? The `len` of a mask counts its False entries too.",
             ),
             Mistake(
                 "not_normalised",

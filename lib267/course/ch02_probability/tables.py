@@ -99,6 +99,12 @@ EXERCISES = [
                 "You fix the other variables at one value. A marginal covers all their values.",
             ),
             Mistake(
+                "reshapes",
+                lambda joint, keep: joint.reshape(joint.shape[keep], -1).sum(axis=1),
+                "`reshape` keeps the cells in their order, so it groups them by the first variable "
+                "whatever `keep` is. It does not move an axis.",
+            ),
+            Mistake(
                 "three_variables_only",
                 lambda joint, keep: joint.sum(axis=tuple({0, 1, 2} - {keep})),
                 "You sum over axis 2 even when there are only two axes. `joint.ndim` counts them.",
@@ -259,7 +265,8 @@ EXERCISES = [
             Mistake(
                 "ignores_prior",
                 lambda prior, likelihood: likelihood / likelihood.sum(),
-                "You ignore the base rates, as if every x were equally likely to begin with.",
+                "The prior has no effect, as if every x were equally likely to begin with. Is it "
+                "left out, or does it cancel because it stands outside the sum that you divide by?",
             ),
             Mistake(
                 "returns_likelihood",

@@ -40,6 +40,8 @@ def verify_means(got: Array, population: Array, n: int, repeats: int, _: Rng) ->
     means, ways = np.unique(totals / n, return_counts=True)
     if np.ptp(got) < 1e-9:
         return "no_variation"
+    if np.ptp(got[repeats // 2 :]) < 1e-9 and got[-1] and _among(got[-1:], population):
+        return "population_overwritten"
     if not got[:-1].any() or not got[1:].any():
         return "All but one of your means are 0. Is each one stored inside the loop, in its place?"
     if _among(got, population):
@@ -71,6 +73,14 @@ def verify_means(got: Array, population: Array, n: int, repeats: int, _: Rng) ->
     if far(np.corrcoef(got[1:], got[:-1])[0, 1], 0, 1 / np.sqrt(repeats)):
         return "Each of your means resembles the one before. Every survey needs fresh draws."
     return None
+
+
+def _each_from_the_last(population: Array, n: int, repeats: int, rng: Rng) -> Array:
+    # Distinct values to begin with, or the means might never vary at all.
+    samples = [population[:n]]
+    while len(samples) < repeats:
+        samples.append(rng.choice(samples[-1], n))
+    return np.mean(samples, axis=1)
 
 
 def exact_bias(estimator: Estimator, population: Array, n: int, truth: float) -> float:
@@ -158,7 +168,13 @@ EXERCISES = [
                 "no_variation",
                 lambda population, n, r, rng: np.full(r, rng.choice(population, n).mean()),
                 "All your means are equal. Each survey needs a fresh sample: do you draw only "
-                "once, or make a new generator each time?",
+                "once, make a new generator each time, or overwrite `population` with a sample?",
+            ),
+            Mistake(
+                "population_overwritten",
+                _each_from_the_last,
+                "Your means get stuck on one value, as if each survey drew from the sample before "
+                "it. Do you overwrite `population` inside the loop?",
             ),
             Mistake(
                 "without_replacement",

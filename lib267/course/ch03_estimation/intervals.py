@@ -228,6 +228,12 @@ EXERCISES = [
                 "Your test of the low end is reversed. It should be at or below μ.",
             ),
             Mistake(
+                "multiplies_shares",
+                lambda lows, highs, mu: np.mean(lows <= mu) * np.mean(mu <= highs),
+                "You multiply the shares for the two ends, as if they were independent. Test both "
+                "ends of each interval, and then take one share.",
+            ),
+            Mistake(
                 "first_interval_only",
                 lambda lows, highs, mu: (lows[0] <= mu <= highs[0]) / len(lows),
                 "Only the first interval counts. Is your `return` inside the loop?",

@@ -148,6 +148,12 @@ EXERCISES = [
                 "n grows.",
             ),
             Mistake(
+                "halves_for_root",
+                lambda x: np.var(x, ddof=1) / len(x) / 2,
+                "You halve the variance of the mean, and take no root. Python reads `a ** 1 / 2` "
+                "as `(a ** 1) / 2`.",
+            ),
+            Mistake(
                 "root_taken_twice",
                 lambda x: np.sqrt(np.std(x, ddof=1) / len(x)),
                 "You have S under the root, where S² belongs.",
