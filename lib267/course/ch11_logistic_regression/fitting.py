@@ -65,6 +65,8 @@ def _faulty_newton(X: Array, y: Array, lam: float, steps: int, fault: str) -> Ar
         "intercept": share * np.eye(len(w)),
         "vector": share * slopes,
         "number": share,
+        "ones": share * np.maximum.outer(slopes, slopes),
+        "block of ones": share * np.outer(slopes, slopes),
     }.get(fault, share * np.diag(slopes))
     strength = {"plain gradient": 0, "over n twice": share}.get(fault, lam)
     for _ in range(steps):
@@ -239,6 +241,16 @@ EXERCISES = [
                 "number_for_matrix",
                 partial(_faulty_newton, fault="number"),
                 "You add λ/n to every entry of H. Multiply it by D first.",
+            ),
+            Mistake(
+                "ones_for_identity",
+                partial(_faulty_newton, fault="ones"),
+                "Your D has ones off its diagonal. The identity matrix is `np.eye`, not `np.ones`.",
+            ),
+            Mistake(
+                "penalty_off_diagonal",
+                partial(_faulty_newton, fault="block of ones"),
+                "You add λ/n to the whole block `H[1:, 1:]`. It belongs on the diagonal alone.",
             ),
             Mistake(
                 "multiplies_by_hessian",
