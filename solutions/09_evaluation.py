@@ -401,7 +401,7 @@ for degree, error in cv_errors.items():
 r"""
 Degree 2 wins, with 0.142 kg². Notice that `polynomial` standardises inside the model, so the scaling too is learned afresh in each round. Anything that is learned from data belongs inside the loop. Pick your features on all the points first, and the held-out folds have already **leaked** into the fit.
 
-What has been scored is a recipe, "fit degree 2", and not any one set of weights. The score is slightly pessimistic for that recipe, as each fit had only four fifths of the data, and slightly optimistic for having won.
+What has been scored is a recipe, "fit degree 2", and not any one set of weights. Two biases pull on the score. It tends to be pessimistic for that recipe, as each fit had only four fifths of the data, and optimistic for having won.
 """
 
 # %% question="after_cross_validation"
@@ -683,7 +683,7 @@ def hidden_improvement(baseline):
 r"""
 Your construction would work just as well with a gain a million times smaller. So **significant does not mean large**. Beside any p-value, report the size of the gain, with the t interval of the differences.
 
-It is tempting to feed the test the scores of $k$ folds, or of many random splits of one data set. But those scores share training points, and random splits share test points too. They are not independent, so $S_d / \sqrt m$ understates the uncertainty and $p$ comes out too small. Splitting the same birds a thousand times does not give us more birds.
+It is tempting to feed the test the scores of $k$ folds, or of many random splits of one data set. But those scores share training points, and random splits share test points too. They are not independent, so $S_d / \sqrt m$ usually understates the uncertainty, and false alarms come more often than $\alpha$ promises. Splitting the same birds a thousand times does not give us more birds.
 
 ## Two ways to be wrong
 
@@ -755,7 +755,7 @@ explore("errors_and_power")
 r"""
 ## Which test?
 
-The t-test assumes more than the binomial test: that the differences are near enough Gaussian for their number. In return it can use their sizes. That is the usual bargain. **Stronger assumptions buy power when they are true, and mislead when they are false.** So plot the differences, preferably on validation data, before you settle on a test.
+The t-test assumes more than the binomial test: that the differences are near enough Gaussian for their number. In return it can use their sizes. That is the usual bargain. **Stronger assumptions buy power when they are true, and can mislead when they are false.** So plot the differences, preferably on validation data, before you settle on a test.
 
 The two tests also ask different questions. The binomial test asks whether the new model wins *more often*, and the t-test whether it is better *on average*. For symmetric differences those are the same. But a model can win most points by a little, and lose a few by a lot.
 

@@ -257,7 +257,7 @@ for unit, per_cm in (("millimetres", 10), ("metres", 0.01)):
 
 # %% [markdown]
 r"""
-The same $\lambda$ does nothing in one case, and wipes out the feature in the other. One prior for all the slopes makes sense only if the features are on one scale. So **standardise the features before you penalise**, with the training mean $\bar x_j$ and standard deviation $\text{sd}_j$ of each.
+The same $\lambda$ does almost nothing in one case, and wipes out the feature in the other. One prior for all the slopes makes sense only if the features are on one scale. So **standardise the features before you penalise**, with the training mean $\bar x_j$ and standard deviation $\text{sd}_j$ of each.
 
 It is handy to convert the result back, so that it can be applied to raw inputs. If the fit to the standardised features has weights $a$, its prediction is
 
@@ -645,7 +645,7 @@ The mean is easy: $E[w] = \omega\, E[r]$. For the variance, recall that a mean s
 
 $$\text{Var}[w] = E[v] + \omega^2\, E[r^2] - \omega^2\, E[r]^2 = E[v] + \omega^2\, \text{Var}[r] .$$
 
-There are two sources of spread. The noise scatters the estimate around its centre $\omega r$, and that centre itself moves from one set of inputs to the next. As $\lambda \to \infty$, both $r$ and $v$ go to 0. The estimate is then always 0, with no variance at all and a bias of $-\omega$.
+There are two sources of spread. The noise scatters the estimate around its centre $\omega r$, and that centre itself moves from one set of inputs to the next. Least squares has only the first kind, so when $\omega$ is large a penalty can even *raise* the variance. But as $\lambda \to \infty$, both $r$ and $v$ go to 0. The estimate is then always 0, with no variance at all and a bias of $-\omega$.
 
 ### Exercise: average over the inputs
 
@@ -851,7 +851,7 @@ show("For both penalties the cross-validated error falls, is least at a penalty 
 r"""
 Both curves have the shape that the theory promised: variance on the left, and bias on the right. Among the cubic models, cross-validation prefers the lasso with $\lambda = 1$. **With that penalty, the model with 20 weights misses new penguins by 0.43 kg**, where least squares missed by 3.01 kg. Ridge brings it to 0.58 kg. The lasso's assumption suits this problem, for most of the monomials have little to add.
 
-The other rows carry two warnings. First, the plain model of degree 1 does as well or better, at about 0.40 kg. The penalty made a rich class safe, but 30 birds do not reveal enough to make it pay.
+The other rows carry two warnings. First, the plain model of degree 1 does as well or better, at about 0.40 kg. The penalty made a rich class far safer, but 30 birds do not reveal enough to make it pay.
 
 Second, had we tuned the degree as well, cross-validation would have chosen ridge of degree 2, which promises 0.305 kg and delivers 0.63 kg. An estimate from 30 birds is itself noisy, and the least of many noisy estimates is optimistic. That is why we report the test error. This draw was an unlucky one: over the seeds 0 to 39, that model's median test error is 0.41 kg. For the cubic, the medians are 1.20 kg for least squares, 0.47 kg for ridge and 0.43 kg for the lasso. Change the seed in the first section, and see.
 
@@ -884,7 +884,7 @@ The weights agree, and the lasso uses only 9 of the 19 features. (With another s
 
 - A prior on the weights adds a **penalty** to the loss. A Gaussian prior gives **ridge**, and a Laplace prior gives the **lasso**. Standardise first, and leave the intercept alone.
 - Ridge solves $(X^\top X + \lambda D) w = X^\top y$. It shrinks, and shares weight among collinear features. The lasso sets some slopes to **exactly zero**, and **soft thresholding** finds them.
-- Expected squared error is **bias² + variance + noise**. A stronger penalty or a smaller class buys less variance with more bias.
+- Expected squared error is **bias² + variance + noise**. A stronger penalty or a smaller class usually buys less variance with more bias.
 - More data cuts the variance, but cannot mend a poor class. Less data calls for a simpler model.
 - All learning needs an **inductive bias**. Tune its strength on validation data, and report on test data.
 

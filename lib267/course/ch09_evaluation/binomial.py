@@ -81,7 +81,9 @@ EXERCISES = [
             Mistake(
                 "ties_as_losses",
                 lambda baseline, new: (np.sum(new < baseline), len(new)),
-                "Your m includes the ties, which makes each of them a loss for the new model.",
+                "Your m includes the ties, which makes each of them a loss for the new model. "
+                "Count only the points where the errors differ: `len` of a mask counts its "
+                "Falses too.",
             ),
             Mistake(
                 "ties_as_wins",
