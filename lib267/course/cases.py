@@ -1,9 +1,13 @@
-"""Inputs and statistical tests that several chapters' exercises share."""
+"""Inputs, mistakes and statistical tests that several chapters' exercises share."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.exercises import Rng
+from lib267.exercises import Mistake, Rng
 
 #: The three points that the course works by hand.
 TOY_X, TOY_Y = np.array([1.0, 2.0, 3.0]), np.array([1.0, 4.0, 2.0])
@@ -22,6 +26,11 @@ def numbers(rng: Rng, *shape: int, mean: float = 0.0, sd: float = 2.0) -> Array:
 def design(rng: Rng, n: int, d: int) -> Array:
     """A random matrix of n points: a column of ones, then d features."""
     return np.column_stack([np.ones(n), numbers(rng, n, d, mean=0.5)])
+
+
+def variants(faulty: Callable[..., Any], **messages: str) -> list[Mistake]:
+    """One mistake for each fault that `faulty` can be asked to commit."""
+    return [Mistake(name, partial(faulty, fault=name), text) for name, text in messages.items()]
 
 
 def far(observed: float | Array, expected: float | Array, standard_error: float | Array) -> bool:

@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import numbers
-from lib267.course.ch04_optimization.objectives import Function, described, variants
+from lib267.course.cases import numbers, variants
+from lib267.course.ch04_optimization.objectives import Function, described
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 

@@ -8,14 +8,13 @@ import numpy as np
 
 from lib267 import optimize
 from lib267.arguments import Array
-from lib267.course.cases import numbers
+from lib267.course.cases import numbers, variants
 from lib267.course.ch04_optimization.objectives import (
     SQUARE_GRADIENT,
     Function,
     bowl,
     described,
     rippled,
-    variants,
 )
 from lib267.exercises import Cases, Code, Mistake, Rng
 

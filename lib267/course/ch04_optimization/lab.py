@@ -7,8 +7,8 @@ import numpy as np
 
 from lib267 import optimize
 from lib267.arguments import Array
-from lib267.course.cases import numbers
-from lib267.course.ch04_optimization.objectives import Function, described, rippled, variants
+from lib267.course.cases import numbers, variants
+from lib267.course.ch04_optimization.objectives import Function, described, rippled
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 

@@ -6,10 +6,8 @@ import math
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.ch04_optimization.objectives import (
-    symmetric,
-    variants,
-)
+from lib267.course.cases import variants
+from lib267.course.ch04_optimization.objectives import symmetric
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 

@@ -1,21 +1,15 @@
 """What chapter 4's exercises share: chiefly their objectives, whose docstrings a card shows."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from lib267.arguments import Array
 from lib267.course.cases import numbers
-from lib267.exercises import Mistake, Rng
+from lib267.exercises import Rng
 
 Function: TypeAlias = Callable[[Any], Any]
-
-
-def variants(faulty: Callable[..., Any], **messages: str) -> list[Mistake]:
-    """One mistake for each fault that `faulty` can be asked to commit."""
-    return [Mistake(name, partial(faulty, fault=name), text) for name, text in messages.items()]
 
 
 def described(text: str, formula: Function) -> Function:

@@ -6,9 +6,9 @@ import numpy as np
 
 from lib267 import optimize
 from lib267.arguments import Array
-from lib267.course.cases import numbers
+from lib267.course.cases import numbers, variants
 from lib267.course.ch04_optimization.newton import curvature_cases
-from lib267.course.ch04_optimization.objectives import SQUARE, Function, bowl, described, variants
+from lib267.course.ch04_optimization.objectives import SQUARE, Function, bowl, described
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 

@@ -3,8 +3,7 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import TOY_Y, numbers
-from lib267.course.ch06_sgd.faults import variants
+from lib267.course.cases import TOY_Y, numbers, variants
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
