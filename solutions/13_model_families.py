@@ -33,7 +33,7 @@ from lib267.regression import least_squares, ridge
 r"""
 ## One likelihood
 
-We pick the 500 surviving weeks at random. Of these, 375 are for training and 125 for validation. We will not look at the 1,725 lost weeks until the very end.
+We pick the 500 surviving weeks at random. Of these, 375 are for training and 125 for validation. We keep the 1,725 lost weeks for the very end, and neither fit nor choose our models with them. (Two explorers borrow the whole of 1990, but only as an illustration.)
 """
 
 # %%

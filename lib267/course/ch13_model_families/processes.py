@@ -14,15 +14,21 @@ from lib267.gaussian_process import Kernel, RadialKernel
 
 def impostor_cases(rng: Rng) -> Cases:
     yield (np.array([[1.0, 1.0, 0.0], [1.0, 1.0, 1.0], [0.0, 1.0, 1.0]]),)
-    for n in (4, 6, 9):
-        # One barely negative direction among large positive ones, so that a guess fails.
+    # One barely negative direction among large positive ones defeats a guess. In the last two,
+    # the eigenvalue nearest to zero is positive, and more than one may be negative.
+    for n, lowest in ((4, [-0.1]), (6, [-0.1]), (9, [-0.1]), (4, [-2, 0.5]), (5, [-3, -2, 0.5])):
         directions = np.linalg.qr(rng.normal(size=(n, n)))[0]
-        K = directions * np.append(-0.1, rng.uniform(5, 20, n - 1)) @ directions.T
+        K = directions * np.append(lowest, rng.uniform(5, 20, n - len(lowest))) @ directions.T
         yield (((K + K.T) / 2).round(2),)
 
 
 def negative_variance(K: Array) -> Array:
     return np.linalg.eigh(K).eigenvectors[:, 0]
+
+
+def _nearest_to_zero(K: Array) -> Array:
+    values, vectors = np.linalg.eigh(K)
+    return vectors[:, np.abs(values).argmin()]
 
 
 def verify_witness(a: Array, K: Array) -> str | None:
@@ -32,7 +38,8 @@ def verify_witness(a: Array, K: Array) -> str | None:
     if np.allclose(np.sort(a), np.sort(values)):
         return "eigenvalues"
     if a.any() and np.allclose(K @ a, variance / (a @ a) * a):
-        return "wrong_eigenvector"
+        nearest = np.isclose(variance / (a @ a), np.abs(values).min())
+        return "nearest_to_zero" if nearest else "wrong_eigenvector"
     rows = np.vstack([vectors, np.linalg.eigh(K).eigenvectors])
     if np.isclose(np.abs(a), np.abs(rows)).all(axis=1).any():
         return "row_for_column"
@@ -157,6 +164,12 @@ EXERCISES = [
                 lambda K: np.linalg.eigh(K).eigenvectors[:, -1],
                 "That is an eigenvector, but its eigenvalue is positive. `eigh` sorts them upwards, "
                 "and `eig` does not sort them at all.",
+            ),
+            Mistake(
+                "nearest_to_zero",
+                _nearest_to_zero,
+                "That eigenvector has the eigenvalue nearest to zero, which here is positive. Keep "
+                "the signs when you compare them: you need one below zero.",
             ),
             Mistake(
                 "eigenvalues",
