@@ -59,6 +59,8 @@ def cross_validate(
 def t_interval(errors: Array, delta: float = 0.05) -> tuple[float, float]:
     """ē ± t S / √m, where t is the 1 - δ/2 quantile of Student's t with m - 1 degrees of freedom."""
     # By symmetry, from the lower tail: 1 - δ/2 would round a tiny δ away.
+    if len(errors) < 2:
+        raise ValueError("errors must hold at least two values to show any spread")
     half_width = -mean_standard_error(errors) * scipy.special.stdtrit(len(errors) - 1, delta / 2)
     return errors.mean() - half_width, errors.mean() + half_width
 

@@ -171,7 +171,7 @@ The voters are independent, so their probabilities multiply, and the product is 
 
 $$c(w) = -\frac{1}{n} \sum_{i=1}^{n} \bigl[\, y_i \ln p_i + (1 - y_i) \ln (1 - p_i) \,\bigr].$$
 
-It measures mean surprise. Giving the true label a probability of 0.9 costs 0.11, giving it 0.1 costs 2.3, and ruling it out costs infinitely much. At $w = 0$ every $p_i$ is $\tfrac12$, so $c = \ln 2 = 0.693$ on any data. That is the loss to beat.
+It measures mean surprise. Giving the true label a probability of 0.9 costs 0.11, giving it 0.1 costs 2.3, and ruling it out costs infinitely much. At $w = 0$ every $p_i$ is $\tfrac12$, so $c = \ln 2 = 0.693$ on any data. That is the loss of a model that knows nothing.
 
 On a computer this formula is fragile. At $u = 40$ the sigmoid rounds to exactly 1, so $\ln(1 - p)$ becomes $\ln 0$. The cure is to work from the score. Since $p = e^u / (1 + e^u)$ and $1 - p = 1 / (1 + e^u)$,
 

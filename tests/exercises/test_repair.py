@@ -2,15 +2,25 @@
 
 import ast
 import time
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from lib267 import check
+from lib267 import check, notebook
 from lib267.exercises.guarded import Guard, TooMuch
 from lib267.exercises.judge import exam
+from lib267.exercises.session import Session
 
 from support import COURSE
+
+
+@pytest.fixture(autouse=True)
+def _no_named_mistakes(monkeypatch):
+    exercises = COURSE.chapter(1).exercises
+    plain = replace(exercises["mean_squared_error"], mistakes=())
+    monkeypatch.setitem(exercises, "mean_squared_error", plain)
+    monkeypatch.setattr(notebook, "session", Session())
 
 
 def no_brackets(y_hat, y):

@@ -5,6 +5,7 @@ import json
 import os
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
@@ -73,8 +74,10 @@ def _address(home, server):
     deadline = time.monotonic() + PATIENCE_MS / 1000
     while server.poll() is None and time.monotonic() < deadline:
         for path in home.glob("jpserver-*.json"):
-            with contextlib.suppress(ValueError):
-                return json.loads(path.read_text())["url"]
+            with contextlib.suppress(ValueError, ConnectionError):  # written before it listens
+                details = json.loads(path.read_text())
+                socket.create_connection(("127.0.0.1", details["port"])).close()
+                return details["url"]
         time.sleep(0.1)
     raise RuntimeError("JupyterLab did not start")
 
