@@ -2,7 +2,7 @@
 r"""
 # 8. Linear and polynomial regression
 
-Researchers at Palmer Station in Antarctica measured and weighed 333 penguins. Suppose that next season the scales break. **How accurately can you weigh a penguin with only a ruler?**
+Researchers at Palmer Station in Antarctica have complete records of the size and weight of 333 penguins. Suppose that next season the scales break. **How accurately can you weigh a penguin with only a ruler?**
 
 By the end of this chapter you will have a number for that, and you will be able to
 
@@ -343,7 +343,7 @@ where $\eta$ is the step size. This is your `mse_gradient` on the batch alone, a
 
 ### Exercise: one epoch
 
-The rows have been shuffled already. Walk through them in order, `b` at a time, taking one step for each batch. If the last batch is short, use it too, and average over its own size.
+The rows have been shuffled already. Walk through them in order, `b` at a time, taking one step for each batch. If the last batch is short, use it too, and average over its own size. Leave the `w` that you are given unchanged.
 """
 
 

@@ -511,7 +511,7 @@ print(f"{len(nudged)} derivatives, as large as {np.abs(nudged).max():.1f}. Worst
 
 # %% [markdown]
 r"""
-They agree to better than eight decimal places. Now we can descend, and we use AdaGrad from chapter 6. The starting weights must be random: two units that start with the same weights, in and out, get the same gradients, and stay alike for ever. The explorer trains one hidden layer on the weeks of a single year.
+They agree to better than eight decimal places. Now we can descend, and we use AdaGrad from chapter 6. The starting weights must differ, so we draw them at random: two units that start with the same weights, in and out, get the same gradients, and stay alike for ever. The explorer trains one hidden layer on the weeks of a single year.
 
 **Predict, then try.**
 
@@ -826,7 +826,7 @@ The toy numbers match. On the CO₂ the process scores 0.79 ppm, knowing only th
 
 ## Noise that varies
 
-So far we have changed $f$ and left the noise alone. But look again at Engel's households. The poor all spend much the same on food, as they have no choice, while the rich differ widely. Noise whose variance depends on the input is called **heteroscedastic**. One $\sigma$ for everybody gives intervals that are too wide for some and too narrow for others.
+So far we have changed $f$ and left the noise alone. But look again at Engel's households. Poor households with the same income spend much the same on food, while rich ones differ widely. Noise whose variance depends on the input is called **heteroscedastic**. One $\sigma$ for everybody gives intervals that are too wide for some and too narrow for others.
 
 The cure is a second function. We rename the mean $\mu(x)$, and let
 
