@@ -234,6 +234,12 @@ EXERCISES = [
                 "ends of each interval, and then take one share.",
             ),
             Mistake(
+                "every_low_with_every_high",
+                lambda lows, highs, mu: np.sum(lows <= mu) * np.mean(mu <= highs),
+                "You pair every low end with every high end. Is one loop inside another? "
+                "`lows[i]` belongs with `highs[i]` alone.",
+            ),
+            Mistake(
                 "first_interval_only",
                 lambda lows, highs, mu: (lows[0] <= mu <= highs[0]) / len(lows),
                 "Only the first interval counts. Is your `return` inside the loop?",

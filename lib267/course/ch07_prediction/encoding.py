@@ -68,7 +68,8 @@ EXERCISES = [
             Mistake(
                 "case_matters",
                 lambda text, vocabulary: [text.split().count(word) for word in vocabulary],
-                'You miss words with capitals. "Pain" should count as "pain".',
+                'You miss words with capitals. "Pain" should count as "pain". If you call '
+                "`lower()`, keep its result: it leaves the old string as it was.",
             ),
             Mistake(
                 "raw_text",
@@ -241,7 +242,8 @@ EXERCISES = [
             Mistake(
                 "shared_row",
                 lambda lists, L: [indicator_vectors(lists, L).max(axis=0)] * len(lists),
-                "Every row holds everybody's labels. Are your rows all one list, as in `[row] * n`?",
+                "Every row holds everybody's labels. Are your rows all one object, made once "
+                "before the loop or repeated by `[row] * n`?",
             ),
             Mistake(
                 "row_never_cleared",

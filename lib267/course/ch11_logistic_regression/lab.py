@@ -65,6 +65,7 @@ def _faulty_report(*case: Any, fault: str) -> tuple[float, float, float]:
         "cost at half": _mean_cost(p > 0.5, y_test, fp, fn),
         "costs swapped": _mean_cost(cheaper, y_test, fn, fp),
         "threshold swapped": _mean_cost(threshold_labels(p, fn, fp), y_test, fp, fn),
+        "cost from scores": _mean_cost(X_test @ w > fp / (fp + fn), y_test, fp, fn),
         "total": cost * len(y_test),
         "over n": cost * len(y_test) / len(y_train),
         "brackets": _mean_cost(cheaper, y_test, fp * len(y_test), fn),
@@ -184,6 +185,12 @@ EXERCISES = [
                 "score_at_half",
                 partial(_faulty_report, fault="score at half"),
                 "Your accuracy compares the score with ½. That threshold is for the probability.",
+            ),
+            Mistake(
+                "scores_at_cost_threshold",
+                partial(_faulty_report, fault="cost from scores"),
+                "Your cheaper labels compare the scores with the threshold from the costs. That "
+                "threshold is for probabilities, so apply the sigmoid first.",
             ),
             Mistake(
                 "probabilities_as_labels",

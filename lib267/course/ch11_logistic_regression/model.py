@@ -294,7 +294,8 @@ EXERCISES = [
             Mistake(
                 "classes_swapped",
                 lambda w, X, rng: rng.random(len(X)) > sigmoid(X @ w),
-                "Your labels are 1 with probability 1 - p. How often does a uniform draw exceed p?",
+                "Your labels are 1 with probability 1 - p. Is your comparison with a uniform draw "
+                "reversed, or are the chances of 0 and 1 listed the wrong way round?",
             ),
             Mistake(
                 "score_as_chance",
