@@ -209,19 +209,21 @@ EXERCISES = [
             Mistake(
                 "x_along_y",
                 lambda p_x, p_y, p_z: p_x[:, None] * p_y[:, :, None] * p_z,
-                "Your p(x) runs along the axis of y. Numpy lines arrays up by their last axes, so "
-                "it needs one more new axis on its right.",
+                "Your p(x) runs along the axis of y. In a loop, give it the index of x. If you "
+                "broadcast, numpy lines arrays up by their last axes, so it needs one more new "
+                "axis on its right.",
             ),
             Mistake(
                 "x_along_z",
                 lambda p_x, p_y, p_z: p_x * p_y[:, :, None] * p_z,
-                "Your p(x) runs along the axis of z. With three axes, it needs two new ones on "
-                "its right.",
+                "Your p(x) runs along the axis of z. In a loop, give it the index of x. If you "
+                "broadcast, it needs two new axes on its right.",
             ),
             Mistake(
                 "pair_along_last_axes",
                 lambda p_x, p_y, p_z: p_x[:, None] * p_y * p_z,
-                "Your p(x, y) lies along the axes of y and z. It needs a new axis on its right.",
+                "Your p(x, y) lies along the axes of y and z. In a loop, give it the indices of x "
+                "and y. If you broadcast, it needs a new axis on its right.",
             ),
             Mistake(
                 "conditional_transposed",
@@ -232,7 +234,8 @@ EXERCISES = [
             Mistake(
                 "conditional_along_z",
                 lambda p_x, p_y, p_z: p_x[:, None, None] * p_y[:, None, :] * p_z,
-                "Your p(y | x) lies along the axes of x and z. The new axis belongs last.",
+                "Your p(y | x) lies along the axes of x and z. In a loop, give it the indices of x "
+                "and y. If you broadcast, the new axis belongs last.",
             ),
             Mistake(
                 "last_axes_reversed",

@@ -174,7 +174,9 @@ EXERCISES = [
             Mistake(
                 "not_converted",
                 lambda fit, inputs, y, lam: fit(design_matrix(standardize(inputs, inputs)), y, lam),
-                "Those are the weights of the standardised features. Convert them to raw units.",
+                "Those are the weights of the standardised features. Convert them to raw units. "
+                "If you do, take the means and sds before you standardise: afterwards they are 0 "
+                "and 1, and change nothing.",
             ),
             Mistake(
                 "not_scaled",
