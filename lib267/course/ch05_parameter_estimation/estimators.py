@@ -37,7 +37,8 @@ def simulate_rate_mles(w: float, n: int, repeats: int, rng: Rng) -> Array:
 
 def simulation_cases(rng: Rng) -> Cases:
     for w, n in [(4.0, 3), (0.2, 5), (round(rng.uniform(2.5, 6), 1), 2)]:
-        yield w, n, 3000, rng
+        # Few enough that an answer whose dataset keeps growing still finishes in time.
+        yield w, n, 1000, rng
 
 
 def verify_rate_mles(got: Array, w: float, n: int, repeats: int, _: Rng) -> str | None:
@@ -60,6 +61,7 @@ def verify_rate_mles(got: Array, w: float, n: int, repeats: int, _: Rng) -> str 
         ("returns_means", n * w * got),
         ("one_over_sum", w / got),
         ("ignores_rate", n / got),
+        ("dataset_grows", np.diff(n * w * np.arange(repeats + 1) / np.append(1, got))),
     ]:
         if is_gamma(totals):
             return name
@@ -317,6 +319,15 @@ EXERCISES = [
                 "one_wait_each",
                 lambda w, n, repeats, rng: simulate_rate_mles(w, 1, repeats, rng),
                 "Each of your estimates rests on a single wait. A dataset needs n of them.",
+            ),
+            Mistake(
+                "dataset_grows",
+                lambda w, n, repeats, rng: (
+                    np.arange(1, repeats + 1)
+                    / np.cumsum(1 / simulate_rate_mles(w, n, repeats, rng))
+                ),
+                "Each of your estimates uses all the earlier waits too. Start every dataset "
+                "empty, inside the loop.",
             ),
             Mistake(
                 "ignores_rate",
