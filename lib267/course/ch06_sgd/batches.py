@@ -257,8 +257,8 @@ EXERCISES = [
             Mistake(
                 "no_odd_point",
                 lambda w, n: np.append(np.full(n - 1, w + 1), w + n),
-                "All your targets are above w, so every gradient w - y is negative. The odd one "
-                "must be far below.",
+                "For some w, all your targets are above w, so every gradient w - y is "
+                "negative. The odd one must be far below w, even when w is zero or negative.",
             ),
         ],
     ),

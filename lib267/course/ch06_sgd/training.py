@@ -78,12 +78,19 @@ def _batch_fault(batches: list[Array], n: int, b: int, epochs: int) -> str | Non
     return None
 
 
-def _first_match(got: Array, replay: Callable[[str], Array], mistakes: list[Mistake]) -> str | None:
+def _only_match(got: Array, replay: Callable[[str], Array], mistakes: list[Mistake]) -> str | None:
     """None if `got` is what the recorded batches lead to; else the fault that explains it."""
-    for fault in ["", *(mistake.name for mistake in mistakes)]:
+
+    def explains(fault: str) -> bool:
         wanted = replay(fault)
-        if got.shape == wanted.shape and np.allclose(got, wanted, rtol=1e-6, atol=1e-9):
-            return fault or None
+        return got.shape == wanted.shape and np.allclose(got, wanted, rtol=1e-6, atol=1e-9)
+
+    if explains(""):
+        return None
+    # With one epoch, or one batch in each, different faults coincide. Such a case names none.
+    faults = [mistake.name for mistake in mistakes if explains(mistake.name)]
+    if len(faults) == 1:
+        return faults[0]
     if got.shape != replay("").shape:
         return f"Your result has shape {got.shape}, but it should have shape {replay('').shape}."
     return f"Your batches are right, but they should lead to {replay('').round(4).tolist()}."
@@ -140,7 +147,8 @@ def _replay(
         w = w0 if first and fault == "weights_reset" else path[-1]
         if fault == "memory_dropped" or (first and fault == "memory_reset"):
             G = 0 * G
-        g = grad(w0 if fault == "stale_gradient" else w, rows)
+        stale = {"stale_gradient": w0, "gradient_at_epoch_start": path[t - t % per_epoch]}
+        g = grad(stale.get(fault, w), rows)
         if last or fault != "update_outside_loop":
             w, G = rule(w0 if fault == "steps_from_start" else w, g, G)
         path.append(w0 if fault == "never_moves" else w)
@@ -183,7 +191,7 @@ def verify_decay(
     got: Record, grad: BatchGradient, w0: Array, n: int, b: int, epochs: int, eta0: float, _: Rng
 ) -> str | None:
     replay = partial(_replay_decay, grad, w0, got["batches"], math.ceil(n / b), eta0)
-    return _batch_fault(got["batches"], n, b, epochs) or _first_match(
+    return _batch_fault(got["batches"], n, b, epochs) or _only_match(
         got["returned"], replay, DECAY_MISTAKES
     )
 
@@ -264,7 +272,7 @@ def verify_training(
     got: Record, rule: StepRule, grad: BatchGradient, w0: Array, n: int, b: int, epochs: int, _: Rng
 ) -> str | None:
     replay = partial(_replay_training, rule, grad, w0, got["batches"], math.ceil(n / b))
-    return _batch_fault(got["batches"], n, b, epochs) or _first_match(
+    return _batch_fault(got["batches"], n, b, epochs) or _only_match(
         got["returned"], replay, TRAINING_MISTAKES
     )
 
@@ -300,6 +308,8 @@ def _mistakes(faulty: Callable[..., Array], **messages: str) -> list[Mistake]:
             "every batch.",
             one_update_only="You stop after the first batch. Is `return` inside the loops?",
             stale_gradient="All your gradients are taken at `w0`, not at the current weights.",
+            gradient_at_epoch_start="All of an epoch's gradients are taken at the weights with "
+            "which it began. Give `grad` the weights from the latest update.",
             steps_from_start="Every update starts from `w0` again. It should start where the last one ended.",
             weights_reset="You go back to `w0` in each epoch. The weights should carry on.",
             update_outside_loop="Only the last batch of each epoch moves the weights. The update "
