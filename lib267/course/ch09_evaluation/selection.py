@@ -169,7 +169,13 @@ EXERCISES = [
                 "training_twice",
                 lambda a, y, b, z, p: degree_errors(a, y, a, y, p),
                 "Both results are training errors. The second should score the predictions for "
-                "`validation`.",
+                "`validation`, and needs an array of its own.",
+            ),
+            Mistake(
+                "validation_twice",
+                lambda *args: [degree_errors(*args)[1]] * 2,
+                "Both results are validation errors. After `a = b = np.zeros(...)`, two names "
+                "share one array. If yours are separate, score the first on `train`.",
             ),
             Mistake(
                 "divides_by_n",
