@@ -72,7 +72,7 @@ def test_l2_agrees_with_scikit_learn(seed, lam):
 @pytest.mark.parametrize(("n", "strength"), [(2000, 0.3), (12_000, 0.3), (12_000, 5)])
 def test_large_fits_agree_with_scikit_learn(n, strength, lam):
     _, X, y = problem(0, n, 8, strength)
-    expected = scikit_learn(X, y, C=1 / lam if lam else np.inf)
+    expected = scikit_learn(X, y, C=1 / lam if lam else 1e30)
     assert logistic_regression(X, y, lam) == pytest.approx(expected, rel=1e-6, abs=1e-6)
 
 

@@ -14,8 +14,8 @@ from lib267.authoring.source import SourceCell, read_source
 from lib267.exercises import Chapter, Choice, Code, Course, Number
 from lib267.exercises.judge import Exam, judge
 from lib267.exercises.result import Result
-from lib267.exercises.running import Attempt, TimeUp, attempt
-from lib267.exercises.session import time_limit
+from lib267.exercises.running import Attempt, attempt
+from lib267.exercises.timing import TimeUp, within
 
 
 @dataclass(frozen=True)
@@ -64,8 +64,7 @@ def define(name: str, source: str, names: dict[str, Any]) -> Any:
 
 def _mark(exam: Exam, answer: Any, seconds: float | None = None) -> Result:
     try:
-        with time_limit(seconds or 4 * exam.exercise.seconds):
-            tried = attempt(answer, exam.request)
+        tried = within(seconds or 4 * exam.exercise.seconds, lambda: attempt(answer, exam.request))
     except TimeUp:
         tried = Attempt("timeout")
     return exam.mark(tried) if tried.state == "ran" else judge(exam.exercise, tried)

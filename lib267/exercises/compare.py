@@ -108,7 +108,7 @@ def _shape_advice(wanted: tuple[int, ...], got: tuple[int, ...]) -> str:
     if len(got) == len(wanted) and np.abs(np.subtract(got, wanted)).sum() == 1:
         return " Look at which axis you work along, what you include, and where ranges stop."
     if len(got) == len(wanted) == 1:
-        return " Check which length you use, and which axis you work along."
+        return " Check which length you use, which axis, and any `return` inside a loop."
     return ""
 
 

@@ -37,7 +37,7 @@ def judge(exercise: Exercise, attempt: Attempt, salt: int = 0, time_factor: floa
         "value": f"`{name}` should be a function. Does another cell use that name for a value?",
         "died": "Your function killed the kernel: it crashed, ran out of memory or quit Python.",
         "timeout": f"Your function timed out: it was still running after "
-        f"{exercise.seconds * time_factor:g} seconds. Look for a loop that never ends.",
+        f"{exercise.seconds * time_factor:g} seconds. Look for a loop that never ends, or for needless work.",
     }[attempt.state]
     return Result(exercise, "failed", message)
 

@@ -16,15 +16,12 @@ import numpy as np
 
 from lib267.exercises.inspection import Reach, is_learners, is_stub, unused_parameters
 from lib267.exercises.plain import TOO_LARGE, Opaque, from_json, to_json, to_plain
+from lib267.exercises.timing import TimeUp
 
 MISSING: Any = object()
 MAX_PRINTED = 400
 # Watching calls slows a loop severalfold, and handing the job over happens early.
 WATCHED_EVENTS = 2_000
-
-
-class TimeUp(BaseException):
-    """Raised inside an answer that has run too long. `except Exception` does not catch it."""
 
 
 class InputCalled(Exception):

@@ -1,12 +1,10 @@
 """The state behind `check`, `hint` and `progress` in a learner's own Python process."""
 
-import ctypes
-import threading
-import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,33 +16,10 @@ from lib267.exercises.inspection import Reach, binds
 from lib267.exercises.judge import blame, exam, judge
 from lib267.exercises.repair import Variants, locate
 from lib267.exercises.result import Note, Progress, Result
-from lib267.exercises.running import MISSING, Attempt, Raised, TimeUp, attempt
+from lib267.exercises.running import MISSING, Attempt, Raised, attempt
+from lib267.exercises.timing import TimeUp, within
 
 Namespace = Mapping[str, Any]
-
-#: How much longer than its limit an answer may take while it waits for a CPU.
-BUSY_MACHINE = 4
-
-
-@contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
-    """Raise TimeUp in this thread after `seconds`. It needs no signals, so Windows has it too."""
-    thread = ctypes.c_ulong(threading.get_ident())
-    done, cpu, wall = threading.Event(), time.process_time(), time.monotonic()
-
-    def watch() -> None:
-        done.wait(seconds)
-        # Raised again and again, in case a bare `except:` swallows it.
-        while not done.wait(0.05):
-            computed, waited = time.process_time() - cpu, time.monotonic() - wall
-            if computed > seconds or waited > BUSY_MACHINE * seconds:
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(TimeUp))
-
-    threading.Thread(target=watch, daemon=True).start()
-    try:
-        yield
-    finally:
-        done.set()
 
 
 @dataclass(frozen=True)
@@ -134,8 +109,7 @@ class Session:
 
         request = exam(exercise).request
         try:
-            with time_limit(exercise.seconds * time_factor):
-                tried = attempt(answer, request)
+            tried = within(exercise.seconds * time_factor, lambda: attempt(answer, request))
         except TimeUp:
             tried = Attempt("timeout")
         result = judge(exercise, tried, time_factor=time_factor)
@@ -150,8 +124,9 @@ class Session:
         )
         result = blame(result, unpassed)
         if result.lead is not None:
-            with suppress(TimeUp), time_limit(exercise.seconds):
-                return locate(result, exam(exercise), Variants(answer, request))
+            search = partial(locate, result, exam(exercise), Variants(answer, request))
+            with suppress(TimeUp):
+                return within(exercise.seconds, search)
         return result
 
     def _known(self, name: str, answer: Any) -> _Verdict | None:

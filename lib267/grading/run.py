@@ -20,6 +20,7 @@ from lib267.exercises.repair import SEARCH_SECONDS, Runner, locate
 from lib267.exercises.result import Result
 from lib267.exercises.running import Attempt, Outcome, Raised
 from lib267.grading.process import CannotStart, Process, Stopwatch
+from lib267.grading.pruning import pruned
 from lib267.grading.reading import Cell, blank_cells, code_of, is_untouched, version_of
 
 CELL_SECONDS = 20.0
@@ -130,8 +131,8 @@ class _Run:
         self.outdated = version_of(cells) != version_of(blank_cells(chapter) or cells) and bool(
             version_of(cells)
         )
-        #: What is run for each cell: less than was written, once it has hung or crashed.
-        self.sources = list(self.written)
+        #: What is run for each cell: nothing if it is not needed, and less once it has hung.
+        self.sources = pruned(self.written, set(code_of(blank_cells(chapter))), self.exercises)
         self.problems: dict[int, str] = {}
         #: The answers that hung or crashed when tried during each cell.
         self.fatal: dict[int, list[str]] = {}

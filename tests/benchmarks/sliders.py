@@ -1,79 +1,98 @@
-"""From a slider's key press to new pixels in JupyterLab: an explorer against `interact`."""
+"""From a slider's key press to new pixels in JupyterLab: explorers against `interact`.
+
+It takes each chapter's last explorer, and moves its first slider back and forth.
+"""
 
 import statistics
 import tempfile
 from pathlib import Path
 
-from support import built, code_cell, save
+from lib267.explorer import LogSlider, Slider
+from lib267.explorer.declare import explorers_in
+from lib267.explorer.style import DPI
+
+from support import COURSE, code_cell, save
 from support.lab import jupyterlab
 
-MOVES = 30
-EXPLORERS = {"line_and_loss": "w0", "polynomial_degree": "n"}
+MOVES = 21
+# As sharp as an explorer, and at the inline backend's default.
+DENSITIES = (DPI, 100)
 
-# The same drawing function, on a figure of the same size, at the inline backend's lower density.
-INTERACT = """
+SETUP = """
 import ipywidgets, matplotlib.pyplot as plt, numpy as np
-from lib267 import yours
-from lib267.course.ch08_linear_regression.explorers import {name} as e
+from lib267 import explore, setup, yours
+from lib267.explorer.declare import explorers_in
+from lib267.explorer.frames import HEIGHT, WIDTHS
+from lib267.explorer.widget import LiveExplorer
+
+setup("{chapter.stem}")
+e = explorers_in("{chapter.package}")["{name}"]
 engines = {{name: yours(name) for name in e.uses}}
-slider = e.controls["{control}"]
 
-def draw(value):
-    _, axes = plt.subplots(1, e.panels, figsize=(8.6, 3.7))
-    random = {{"rng": np.random.default_rng(0)}} if e.is_random else {{}}
-    print(e.draw(*axes, **e.start | {{"{control}": value}}, **engines, **random))
-    for ax in axes:
-        ax.legend(loc="upper left")
-    plt.show()
+def rival(dpi):
+    def draw(value):
+        size = WIDTHS[e.panels], HEIGHT
+        axes = plt.subplots(1, e.panels, figsize=size, dpi=dpi, squeeze=False)[1][0]
+        random = {{"rng": np.random.default_rng(0)}} if e.is_random else {{}}
+        print(e.draw(*axes, **e.start | {{"{control}": value}}, **engines, **random))
+        for ax in axes:
+            if ax.get_legend_handles_labels()[0]:
+                ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.15), ncols=2)
+        plt.show()
 
-kind = ipywidgets.IntSlider if slider.whole else ipywidgets.FloatSlider
-ipywidgets.interact(draw, value=kind(slider.start, min=slider.low, max=slider.high, step=slider.step));
+    slider = LiveExplorer(e, lambda name: (engines[name], False)).controls["{control}"]
+    ipywidgets.interact(draw, value=slider)
 """
-MOVE = """async (cell, index) => {
+MOVE = """async (cell, key) => {
     const picture = () => [...cell.querySelectorAll('.jupyter-widgets img')].at(-1);
     const before = picture().src, started = performance.now();
-    cell.querySelectorAll('.noUi-handle')[index]
-        .dispatchEvent(new KeyboardEvent('keydown', {key: 'ArrowRight', bubbles: true}));
-    cell.querySelectorAll('.noUi-handle')[index]
-        .dispatchEvent(new KeyboardEvent('keyup', {key: 'ArrowRight', bubbles: true}));
+    for (const kind of ['keydown', 'keyup'])
+        cell.querySelector('.noUi-handle').dispatchEvent(new KeyboardEvent(kind, {key}));
     while (!picture() || picture().src === before || !picture().complete)
-        await new Promise(resolve => setTimeout(resolve, 1));
+        if (performance.now() - started > 10000) throw new Error('no new picture');
+        else await new Promise(resolve => setTimeout(resolve, 1));
     await new Promise(requestAnimationFrame);
     return performance.now() - started;
 }"""
 
 
-def median_ms(lab, cell_id, slider):
+def median_ms(lab, cell_id, keys):
     cell = lab.cell(cell_id)
     cell.locator(".jupyter-widgets img").last.scroll_into_view_if_needed()
     times = []
-    for _ in range(MOVES):
-        times.append(cell.evaluate(MOVE, slider))
-        lab.page.wait_for_timeout(150)
+    for move in range(MOVES):
+        times.append(cell.evaluate(MOVE, keys[move % 2]))
+        lab.page.wait_for_timeout(100 + move)  # at every phase of the screen's refresh
     return statistics.median(times)
 
 
-def main():
-    from lib267.course.ch08_linear_regression import explorers
-
-    document = built(8, solved=False)
-    document["cells"] = [cell for cell in document["cells"] if cell["id"] == "setup"]
-    for name, control in EXPLORERS.items():
-        document["cells"] += [
-            code_cell(f'explore("{name}")') | {"id": f"ours-{name}"},
-            code_cell(INTERACT.format(name=name, control=control)) | {"id": f"theirs-{name}"},
-        ]
-    with tempfile.TemporaryDirectory() as folder, jupyterlab(folder) as lab:
-        lab.open(save(document, Path(folder, "race.ipynb")).name)
-        lab.run_all()
-        for name, control in EXPLORERS.items():
-            position = list(getattr(explorers, name).controls).index(control)
-            ours, theirs = (
-                median_ms(lab, f"ours-{name}", position),
-                median_ms(lab, f"theirs-{name}", 0),
-            )
-            print(f"{name}: {ours:.0f} ms, interact {theirs:.0f} ms, {theirs / ours:.1f}x")
+def race(lab, folder, chapter):
+    name, explorer = list(explorers_in(chapter.package).items())[-1]
+    control, slider = next(
+        item for item in explorer.controls.items() if isinstance(item[1], Slider | LogSlider)
+    )
+    keys = ["ArrowRight", "ArrowLeft"][:: -1 if slider.start == slider.high else 1]
+    sources = {"setup": SETUP.format(chapter=chapter, name=name, control=control)}
+    sources |= {"ours": f'explore("{name}")'} | {f"dpi{dpi}": f"rival({dpi})" for dpi in DENSITIES}
+    cells = [code_cell(source) | {"id": key} for key, source in sources.items()]
+    kernel = {"name": "python3", "display_name": "Python 3"}
+    document = {
+        "cells": cells,
+        "metadata": {"kernelspec": kernel},
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+    lab.open(save(document, Path(folder, f"{name}.ipynb")).name)
+    lab.run_all()
+    ours, *theirs = (median_ms(lab, key, keys) for key in list(sources)[1:])
+    lab.command("docmanager:save")
+    print(f"{name}: {ours:.0f} ms; interact " + ", ".join(f"{ms:.0f} ms" for ms in theirs))
+    return [ms / ours for ms in theirs]
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as scratch, jupyterlab(scratch) as session:
+        ratios = [race(session, scratch, chapter) for chapter in COURSE.chapters]
+    for dpi, column in zip(DENSITIES, zip(*ratios, strict=True), strict=True):
+        spread = f"from {min(column):.1f}x to {max(column):.1f}x"
+        print(f"interact at {dpi} dpi: median {statistics.median(column):.1f}x, {spread}")
