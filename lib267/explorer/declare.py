@@ -22,6 +22,11 @@ class Slider:
     step: float = 1
 
     @property
+    def stops(self) -> list[float]:
+        count = round((self.high - self.low) / self.step)
+        return [round(self.low + i * self.step, 9) for i in range(count + 1)]
+
+    @property
     def whole(self) -> bool:
         return all(isinstance(v, int) for v in (self.low, self.high, self.start, self.step))
 

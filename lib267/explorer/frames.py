@@ -1,5 +1,6 @@
 """Draw an explorer's frames quickly: the data anew each time, over a cached background."""
 
+import contextlib
 import io
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -22,6 +23,7 @@ HEIGHT, LEFT, RIGHT, TOP, BOTTOM = 3.7, 0.8, 0.18, 0.32, 1.05
 LEGEND_DROP = 0.5
 BACKGROUNDS_KEPT = 12
 SWATCH = "color facecolor edgecolor alpha linestyle linewidth marker markersize markerfacecolor"
+_PARSED_STYLE = dict(matplotlib.RcParams(STYLE))
 
 
 class Frames:
@@ -55,7 +57,9 @@ class Frames:
     ) -> str:
         """Render a frame and return its caption. `cached=False` is matplotlib's plain way."""
         random = {"rng": np.random.default_rng(sample)} if self._random else {}
-        with matplotlib.rc_context(STYLE):
+        # In a notebook `setup` has set the style, and setting it again is a fifth of a frame.
+        styled = all(matplotlib.rcParams[key] == value for key, value in _PARSED_STYLE.items())
+        with contextlib.nullcontext() if styled else matplotlib.rc_context(STYLE):
             for ax in self.axes:
                 _reset(ax)
             caption = self.explorer.draw(*self.axes, **values, **engines, **random)
@@ -139,14 +143,12 @@ def _reset(ax: Axes) -> None:
     ax.set_axis_on()
     ax.dataLim.set_points(Bbox.null().get_points())
     ax.ignore_existing_data_limits = True
-    for axis, set_scale, set_limits in (
-        (ax.xaxis, ax.set_xscale, ax.set_xlim),
-        (ax.yaxis, ax.set_yscale, ax.set_ylim),
-    ):
+    for axis, set_scale in ((ax.xaxis, ax.set_xscale), (ax.yaxis, ax.set_yscale)):
         axis.label.set_text("")
         if axis.get_scale() != "linear" or not (axis.isDefault_majloc and axis.isDefault_majfmt):
             set_scale("linear")
-        set_limits(0, 1, emit=False, auto=True)
+    ax.viewLim.set_points(Bbox.unit().get_points())
+    ax.set_autoscale_on(True)
 
 
 def _furniture(ax: Axes) -> list[Any]:

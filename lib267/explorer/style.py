@@ -6,7 +6,7 @@ BLUE, ORANGE, GREEN, PINK = "#0072b2", "#d55e00", "#009e73", "#cc79a7"
 YELLOW, SKY, GREY, BLACK = "#e69f00", "#56b4e9", "#888888", "#222222"
 
 #: Pixels rendered per inch, and CSS pixels shown per inch: sharp on dense screens too.
-DPI, SCREEN_DPI = 144, 96
+DPI, SCREEN_DPI = 120, 96
 
 STYLE: Any = {
     "axes.prop_cycle": f"cycler(color={[BLUE, ORANGE, GREEN, PINK, YELLOW, SKY, GREY]})",

@@ -1,18 +1,23 @@
 """The live explorer: ipywidgets controls over a picture."""
 
 import base64
+import contextlib
+import time
 from collections.abc import Callable
 from typing import Any
 
 import ipywidgets
+import numpy as np
 from IPython.display import display
 
-from lib267.explorer.declare import Control, Explorer, LogSlider, Menu, Toggle
+from lib267.explorer.declare import Control, Explorer, LogSlider, Menu, Slider, Toggle
 from lib267.explorer.frames import Frames
 from lib267.markup import render
 
 #: Gives the function for an exercise, and whether it is the learner's own.
 Engines = Callable[[str], tuple[Callable[..., Any], bool]]
+#: A pause in which the kernel's other thread can send a frame, before the next is drawn.
+SENDING_SECONDS = 0.004
 
 
 def _widget(control: Control) -> Any:
@@ -43,6 +48,7 @@ class LiveExplorer:
         self._sample = 0
         self._resetting = False
         self._caption = ""
+        self._latest: tuple[Any, tuple[str, bytes]] | None = None
         self.controls = {name: _widget(control) for name, control in explorer.controls.items()}
         self.error = ipywidgets.HTML()
         self.caption = ipywidgets.HTML()
@@ -70,20 +76,44 @@ class LiveExplorer:
         ).add_class("lib267-explorer")
         self.redraw()
 
-    def redraw(self, _: Any = None) -> None:
+    def redraw(self, change: Any = None) -> None:
         if self._resetting:
             return
         values = {name: widget.value for name, widget in self.controls.items()}
         try:
             engines = {name: self._engines(name) for name in self.explorer.uses}
             functions = {name: function for name, (function, _) in engines.items()}
-            self._caption = self._frames.draw(values, functions, self._sample)
+            self._caption, picture = self._frame(values, functions)
         except Exception as error:  # otherwise it would reach only the log console
             self.error.value = render("explorer_error.html", error=error)
             return
-        self.picture.value = self._frames.jpeg()
+        self.picture.value = picture
         self.caption.value = render("caption.html", caption=self._caption, engines=engines)
         self.error.value = ""
+        if change and (coming := self._one_step_on(change)):
+            time.sleep(SENDING_SECONDS)
+            with contextlib.suppress(Exception):  # it is shown if the slider does get there
+                self._frame(values | coming, functions)
+
+    def _frame(self, values: dict[str, Any], functions: dict[str, Any]) -> tuple[str, bytes]:
+        settings = [round(v, 9) if isinstance(v, float) else v for v in values.values()]
+        key = (settings, self._sample, functions)
+        if self._latest is None or self._latest[0] != key:
+            caption = self._frames.draw(values, functions, self._sample)
+            self._latest = key, (caption, self._frames.jpeg())
+        return self._latest[1]
+
+    def _one_step_on(self, change: Any) -> dict[str, Any]:
+        """After a move of one stop the next is likely, so its frame is drawn ahead of time."""
+        for name, control in self.explorer.controls.items():
+            if self.controls[name] is change.owner and isinstance(control, Slider | LogSlider):
+                stops = control.stops
+                old, new = (
+                    int(np.abs(np.subtract(stops, v)).argmin()) for v in (change.old, change.new)
+                )
+                if abs(new - old) == 1 and 0 <= 2 * new - old < len(stops):
+                    return {name: stops[2 * new - old]}
+        return {}
 
     def reset(self, _: Any = None) -> None:
         self._resetting, self._sample = True, 0

@@ -38,7 +38,7 @@ def ours(folder, count, *options):
     return seconds / count
 
 
-def peer(folder, count=100):
+def peer(folder, count=50):
     peer_assignment.write_for_nbgrader(folder, count)
     timed(folder, "nbgrader", "generate_assignment", "hw")
     theirs = timed(folder, "nbgrader", "autograde", "hw") / count
@@ -54,7 +54,7 @@ def peer(folder, count=100):
     print(f"{count} submissions: {each:.3f} s each, nbgrader {theirs:.2f} s, {theirs / each:.0f}x")
 
 
-def chapters(folder, count=60):
+def chapters(folder, count=30):
     for chapter in COURSE.chapters:
         here = folder / chapter.stem
         plant(here, built(chapter.number, solved=True), count)

@@ -1,6 +1,7 @@
 """From a slider's key press to new pixels in JupyterLab: explorers against `interact`.
 
-It takes each chapter's last explorer, and moves its first slider back and forth.
+It takes each chapter's last explorer, and moves its first slider in two ways: stop by stop along
+its range, where the next frame is drawn ahead, and back and forth, where it cannot be.
 """
 
 import statistics
@@ -14,9 +15,7 @@ from lib267.explorer.style import DPI
 from support import COURSE, code_cell, save
 from support.lab import jupyterlab
 
-MOVES = 21
-# As sharp as an explorer, and at the inline backend's default.
-DENSITIES = (DPI, 100)
+MOVES = 17
 
 SETUP = """
 import ipywidgets, matplotlib.pyplot as plt, numpy as np
@@ -61,7 +60,7 @@ def median_ms(lab, cell_id, keys):
     cell.locator(".jupyter-widgets img").last.scroll_into_view_if_needed()
     times = []
     for move in range(MOVES):
-        times.append(cell.evaluate(MOVE, keys[move % 2]))
+        times.append(cell.evaluate(MOVE, keys[move % len(keys)]))
         lab.page.wait_for_timeout(100 + move)  # at every phase of the screen's refresh
     return statistics.median(times)
 
@@ -71,9 +70,12 @@ def race(lab, folder, chapter):
     control, slider = next(
         item for item in explorer.controls.items() if isinstance(item[1], Slider | LogSlider)
     )
-    keys = ["ArrowRight", "ArrowLeft"][:: -1 if slider.start == slider.high else 1]
+    above = sum(stop > slider.start for stop in slider.stops)
+    below = len(slider.stops) - 1 - above
+    out, back = ["ArrowRight", "ArrowLeft"][:: 1 if above >= below else -1]
+    run = min(max(above, below), MOVES // 2)
     sources = {"setup": SETUP.format(chapter=chapter, name=name, control=control)}
-    sources |= {"ours": f'explore("{name}")'} | {f"dpi{dpi}": f"rival({dpi})" for dpi in DENSITIES}
+    sources |= {"ours": f'explore("{name}")', "theirs": f"rival({DPI})"}
     cells = [code_cell(source) | {"id": key} for key, source in sources.items()]
     kernel = {"name": "python3", "display_name": "Python 3"}
     document = {
@@ -84,15 +86,20 @@ def race(lab, folder, chapter):
     }
     lab.open(save(document, Path(folder, f"{name}.ipynb")).name)
     lab.run_all()
-    ours, *theirs = (median_ms(lab, key, keys) for key in list(sources)[1:])
+    along, theirs = (median_ms(lab, key, [out] * run + [back] * run) for key in ("ours", "theirs"))
+    lab.cell("ours").get_by_role("button", name="Reset").click()
+    lab.page.wait_for_timeout(300)
+    to_and_fro = median_ms(lab, "ours", [out, back])
     lab.command("docmanager:save")
-    print(f"{name}: {ours:.0f} ms; interact " + ", ".join(f"{ms:.0f} ms" for ms in theirs))
-    return [ms / ours for ms in theirs]
+    print(
+        f"{name}: along {along:.0f} ms, back and forth {to_and_fro:.0f} ms; interact {theirs:.0f} ms"
+    )
+    return theirs / along, theirs / to_and_fro
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, jupyterlab(scratch) as session:
         ratios = [race(session, scratch, chapter) for chapter in COURSE.chapters]
-    for dpi, column in zip(DENSITIES, zip(*ratios, strict=True), strict=True):
+    for way, column in zip(("along", "back and forth"), zip(*ratios, strict=True), strict=True):
         spread = f"from {min(column):.1f}x to {max(column):.1f}x"
-        print(f"interact at {dpi} dpi: median {statistics.median(column):.1f}x, {spread}")
+        print(f"{way}: median {statistics.median(column):.1f}x, {spread}")

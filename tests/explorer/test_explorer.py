@@ -81,3 +81,13 @@ def test_the_learners_function_takes_over_once_it_passes(live):
 
 def test_a_log_slider_of_whole_numbers_stays_whole():
     assert LogSlider("n", 1, 20, 7).stops == [1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20]
+
+
+def test_a_frame_drawn_ahead_is_used_only_while_it_is_right(live):
+    widget, calls, engine = live
+    for n in (4, 5):
+        widget.controls["n"].value = n
+    assert calls == [3, 4, 5, 6]
+    engine[:] = lambda n: "mine", True
+    widget.controls["n"].value = 6
+    assert "mine" in widget.caption.value
