@@ -208,9 +208,14 @@ class Exam:
         return agree(one.value, other.value, self.exercise.rtol, self.exercise.atol)
 
     def _named_mistake(self, outcomes: list[Outcome], found: list[Failure]) -> Mistake | None:
+        alike = None
         for mistake in self.exercise.mistakes:
             if self._behaves_like(mistake.answer, outcomes, found):
-                return mistake
+                if all(map(self._same, self.outcomes_of(mistake.answer), outcomes)):
+                    return mistake
+                alike = alike or mistake  # unless a later one matches on the edge cases too
+        if alike:
+            return alike
         # Of the mistakes that `verify` named, the one it named most often.
         named = [m for f in found for m in self.exercise.mistakes if m.name == f.problem]
         return max(named, key=named.count, default=None)

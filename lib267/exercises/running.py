@@ -48,6 +48,7 @@ class Raised:
     def of(cls, error: BaseException) -> "Raised":
         kind = type(error).__name__
         if isinstance(error, SyntaxError):
+            kind = "SyntaxError" if kind.startswith("_") else kind  # a private subclass
             return cls(kind, str(error.msg)[:300], (error.text or "").strip()[:200])
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.line for frame in frames if frame.line and is_learners(frame.filename)]
