@@ -65,7 +65,7 @@ def test_gaussian_draws_have_the_covariance_whatever_its_rank(rng, d, rank):
     draws, sd = pr.sample_multivariate_gaussian(mu, cov, n, rng), np.sqrt(cov.diagonal())
     assert (np.abs(draws.mean(axis=0) - mu) < 6 * sd / np.sqrt(n)).all()
     assert (np.abs(np.cov(draws.T) - cov) < 6 * np.outer(sd, sd) * np.sqrt(2 / n)).all()
-    assert stats.kstest(draws[:, -1], "norm", (mu[-1], sd[-1])).pvalue > 1e-8
+    assert stats.kstest(draws[:, -1], stats.norm(mu[-1], sd[-1]).cdf).pvalue > 1e-8
 
 
 @seeded
