@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from lib267.authoring.cheats import cheats
+from lib267.authoring.gaps import gaps
 from lib267.authoring.mutants import mutants
 from lib267.authoring.source import SourceCell, read_source
 from lib267.exercises import Chapter, Choice, Code, Course, Number
@@ -116,4 +117,6 @@ def _audit_code(
         f"solution on {solution_seeds} seeds, {len(exercise.mistakes)} mistakes on {mistake_seeds},"
         f" {len(all_mutants) - len(survivors)} of {len(all_mutants)} mutants fail"
     )
+    if absent := gaps(exercise):  # advice, since only the author knows what the prompt promises
+        summary += f"; gaps in the cases: {', '.join(absent)}"
     return Report(name, summary, [f"{subject} {fault}" for subject, fault in faults.items()])

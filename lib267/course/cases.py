@@ -1,6 +1,6 @@
 """Inputs, mistakes and statistical tests that several chapters' exercises share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -26,6 +26,48 @@ def numbers(rng: Rng, *shape: int, mean: float = 0.0, sd: float = 2.0) -> Array:
 def design(rng: Rng, n: int, d: int) -> Array:
     """A random matrix of n points: a column of ones, then d features."""
     return np.column_stack([np.ones(n), numbers(rng, n, d, mean=0.5)])
+
+
+def balanced(rng: Rng, n: int, *columns: int) -> Array:
+    """Six or more values with a zero, a tie and a mean of 0, or a table of such columns.
+
+    They are quarters, so the mean is exactly 0 in any order of addition. They are not symmetric.
+    """
+    quarters = rng.integers(1, 12, (n, *columns)) * rng.choice([-1, 1], (n, *columns))
+    quarters[0], quarters[1] = 0, quarters[2]
+    quarters[-1] -= quarters.sum(axis=0)
+    return rng.permutation(quarters / 4)
+
+
+def balanced_design(rng: Rng, n: int, d: int) -> Array:
+    """A column of ones, then d balanced features."""
+    return np.column_stack([np.ones(n), balanced(rng, n, d)])
+
+
+def extremes(rng: Rng, n: int) -> Iterator[Array]:
+    """Three arrays whose ends overflow `exp`: positive, negative, and one of each."""
+    for signs in ([1, 1], [-1, -1], [1, -1]):
+        first, last = rng.integers(800, 1000, 2) * signs
+        yield np.r_[first, numbers(rng, n - 2), last]
+
+
+def hilltop(rng: Rng, d: int) -> Array:
+    """A start so near 0 that, if 0 is a maximum, descent seems to have converged and has not."""
+    return rng.integers(1, 10, d) * rng.choice([-1e-14, 1e-14], d)
+
+
+def positive(names: str) -> dict[str, str]:
+    """For `inapplicable`: these arguments are above zero by their meaning."""
+    return {
+        f"{kind} in {name}": f"{name} is positive"
+        for name in names.split()
+        for kind in ("zero", "negative")
+    }
+
+
+def non_negative(names: str) -> dict[str, str]:
+    """For `inapplicable`: these arguments are zero or more by their meaning."""
+    return {f"negative in {name}": f"{name} is never negative" for name in names.split()}
 
 
 def variants(faulty: Callable[..., Any], **messages: str) -> list[Mistake]:

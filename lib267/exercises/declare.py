@@ -83,6 +83,8 @@ class Code:
     starter: Callable[..., Any] | None = None
     #: Mutants of the worked solution that are right too, each with the reason.
     equivalent: Mapping[str, str] = field(default_factory=dict)
+    #: Gaps in the cases, as the audit names them, that no case could fill, each with the reason.
+    inapplicable: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def parameters(self) -> list[str]:
