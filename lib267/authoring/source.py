@@ -4,12 +4,15 @@ import ast
 import inspect
 import re
 import textwrap
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from lib267.authoring.markers import marker_among, marker_in
+from lib267.authoring.repeats import repeated_in, spaced
 from lib267.errors import UserError
 from lib267.exercises import Chapter, Choice, Code, Course, Number
 from lib267.exercises.course import BUILT_IN
@@ -33,6 +36,8 @@ class SourceCell:
     kind: str
     solution: str
     blank: str
+    #: What the learner is to write, or to repair.
+    withheld: str = ""
 
 
 def read_source(
@@ -52,6 +57,8 @@ def read_source(
         for needed in ["setup", *(f"answer-{name}" for name in chapter.exercises), *ids]:
             if ids[needed] != 1:
                 raise UserError(f"there must be one cell for {needed}, not {ids[needed]}.")
+        if course.package != BUILT_IN:  # whose solutions are public, and may be quoted
+            _refuse_repeats(cells, chapter)
     except UserError as error:
         raise UserError(f"{path.name}: {error}") from None
     return cells
@@ -64,14 +71,17 @@ def _expand(cells: list[Any], chapter: Chapter, call: str) -> Iterator[SourceCel
         text = cell.source.strip("\n")
         if cell.cell_type == "markdown" and (heading := re.match(r"#{1,2} +(.*)", text)):
             anchor = "-".join(re.findall(r"[a-z]+", heading[1].lower()))[:50]
+        is_code = cell.cell_type == "code"
         if name := cell.metadata.get("question"):
             yield from _question(chapter, name)
             anchor = f"after-{name}"
-        elif cell.cell_type == "code" and re.search(r"#.*\bSOLUTION\b", text, re.I):
+        elif is_code and REGION.search(text):
             name, answer = _code_answer(chapter, text)
             yield from (answer, _check(name))
             anchor = f"after-{name}"
-        elif cell.cell_type == "code" and re.search(r"^setup\(\)$", text, re.M):
+        elif marker := marker_in(text, is_code) or marker_among(cell.metadata):
+            raise _unstripped(marker, text)
+        elif is_code and re.search(r"^setup\(\)$", text, re.M):
             text = GUARD + re.sub(r"^setup\(\)$", call, text, flags=re.M)
             yield SourceCell("setup", "code", text, text)
         elif shown := re.fullmatch(r'explore\("(\w+)"\)', text):
@@ -79,6 +89,52 @@ def _expand(cells: list[Any], chapter: Chapter, call: str) -> Iterator[SourceCel
         else:
             numbers[anchor] += 1
             yield SourceCell(f"{anchor}-{numbers[anchor]}", cell.cell_type, text, text)
+
+
+def _unstripped(marker: str, text: str) -> UserError:
+    return UserError(
+        f"{_named(text)} has `{marker.strip()[:60]}`, which marks something private that learners"
+        " would get. Only one well-formed solution region in an exercise's function is taken out:"
+        " `# BEGIN SOLUTION` to `# END SOLUTION`. Put hidden tests in `private_cases`, and remove"
+        " other private text. If this is not private, use other words."
+    )
+
+
+def _named(text: str) -> str:
+    first = text.strip().partition("\n")[0]
+    return f"the cell starting `{first[:60]}`"
+
+
+def _refuse_repeats(cells: list[SourceCell], chapter: Chapter) -> None:
+    answers = {cell.id.removeprefix("answer-"): cell for cell in cells if cell.withheld}
+    texts: dict[str, str] = defaultdict(str)
+    for cell in cells:
+        texts[_named(cell.blank)] += spaced(cell.blank)
+    for name, exercise in chapter.exercises.items():
+        texts[f"the hints for {name}"] = spaced("\n".join(exercise.hints))
+        for mistake in exercise.mistakes if isinstance(exercise, Code) else ():
+            texts[f"the message of {name}'s mistake {mistake.name}"] = spaced(mistake.message)
+    for name, exercise in chapter.exercises.items():
+        cell, public = answers[name], texts
+        solutions, variables = [cell.withheld], []
+        if isinstance(exercise, Code):
+            variables = exercise.parameters
+            with suppress(OSError, TypeError, SyntaxError, AssertionError):  # not a plain `def`
+                solutions.append(body_of(exercise.reference))
+        if isinstance(exercise, Code) and exercise.starter:
+            # Faulty code is meant to be close to the solution. Its comments are not.
+            starter = body_of(exercise.starter)
+            if spaced(starter) in map(spaced, solutions):
+                raise UserError(f"the starter for {name} is its solution.")
+            rest = spaced(cell.blank).replace(spaced(starter), " ")
+            comments = spaced("\n".join(re.findall("#.*", starter)))
+            public = texts | {_named(cell.blank): rest + comments}
+        for solution in solutions:
+            if place := repeated_in(solution, public, variables):
+                raise UserError(
+                    f"the solution of {name} is repeated in {place}, which learners would get."
+                    " Take it out, or say it in words."
+                )
 
 
 def _check(name: str) -> SourceCell:
@@ -98,8 +154,11 @@ def _question(chapter: Chapter, name: str) -> Iterator[SourceCell]:
     else:
         raise UserError(f"no question called {name} is declared.")
     prompt = f"**Question.** {prompt}"
+    if marker := marker_in(prompt, is_code=False):
+        raise _unstripped(marker, prompt)
     yield SourceCell(f"question-{name}", "markdown", prompt, prompt)
-    yield SourceCell(f"answer-{name}", "code", f"{name} = {answer}", f"{name} = ...  # {how}")
+    worked = f"{name} = {answer}"
+    yield SourceCell(f"answer-{name}", "code", worked, f"{name} = ...  # {how}", worked)
     yield _check(name)
 
 
@@ -117,13 +176,14 @@ def _code_answer(chapter: Chapter, text: str) -> tuple[str, SourceCell]:
     def blank(region: re.Match[str]) -> str:
         return textwrap.indent(body_of(exercise.starter) if exercise.starter else STUB, region[1])
 
-    cell = SourceCell(
-        f"answer-{exercise.name}", "code", REGION.sub(worked, text), REGION.sub(blank, text)
-    )
-    # A misspelt marker would hand out the solution.
-    if len(REGION.findall(text)) != 1 or re.search(r"#.*\bSOLUTION\b", cell.blank, re.I):
+    withheld, *others = map(worked, REGION.finditer(text))
+    if others or not withheld.strip():
         raise UserError(f"{exercise.name} needs exactly one well-formed solution region.")
-    return exercise.name, cell
+    given = REGION.sub(blank, text)
+    if marker := marker_in(given, is_code=True):
+        raise _unstripped(marker, text)
+    solution = REGION.sub(worked, text)
+    return exercise.name, SourceCell(f"answer-{exercise.name}", "code", solution, given, withheld)
 
 
 def body_of(function: Callable[..., Any]) -> str:
