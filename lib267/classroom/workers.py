@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterable, Iterator
 from concurrent import futures
 from contextlib import ExitStack
+from importlib import import_module
 from typing import Any
 from unittest import mock
 
@@ -42,9 +43,12 @@ def run_jobs(
     if count == 1 and not scheduler:
         yield from ((key, grade_notebook(*args)) for key, args in jobs)
         return
+    lost: list[str] = []
+    given_up: tuple[type[Exception], ...] = ()
     with ExitStack() as stack:
         if scheduler:
             executor, count = _cluster(scheduler, stack)
+            given_up = (import_module("distributed").KilledWorker,)
         else:
             stack.enter_context(mock.patch.dict(os.environ, ONE_THREAD))
             context = multiprocessing.get_context("spawn")
@@ -56,9 +60,18 @@ def run_jobs(
             while len(running) < AHEAD * count and (job := next(waiting, None)):
                 running[executor.submit(grade_notebook, *job[1])] = job[0]
             if not running:
-                return
+                break
             for future in futures.wait(running, return_when=futures.FIRST_COMPLETED).done:
+                key = running.pop(future)
                 try:
-                    yield running.pop(future), future.result()
-                except futures.BrokenExecutor:
-                    raise UserError("A worker was killed. Run the same command to go on.") from None
+                    yield key, future.result()
+                except (futures.BrokenExecutor, futures.CancelledError):
+                    raise UserError("A worker was lost. Run the same command to go on.") from None
+                except given_up:
+                    lost.append(key)
+    if lost:
+        raise UserError(
+            f"Dask's workers kept dying on {len(lost)} of the notebooks, perhaps for want of memory."
+            " The rest are graded and kept. Give the workers more memory, or leave out --scheduler,"
+            " and run the command again."
+        )
