@@ -42,6 +42,8 @@ class Options:
     scheduler: str | None = None
     isolated: bool = True
     time_factor: float = 1.0
+    #: Isolate by another user's rights, and not by namespaces.
+    other_user: bool = False
 
 
 @dataclass(frozen=True)
@@ -122,6 +124,7 @@ class _Class:
             options.isolated,
             sorted(map(str, hidden)),
             job.files_of(course.folder) if private and options.scheduler else {},
+            other_user=options.other_user,
         )
 
     def _key(self, submission: Submission, notebook: File) -> str:

@@ -40,6 +40,7 @@ class Setup:
     hidden: Sequence[str] = ()
     #: A course's own files, for machines that share no disk with the instructor's.
     course_files: Mapping[str, bytes] = field(default_factory=dict)
+    other_user: bool = False
 
 
 def files_of(folder: Path) -> dict[str, bytes]:
@@ -106,7 +107,8 @@ def _modules_used(course: Course, chapters: Sequence[Chapter]) -> list[str]:
 def _sandbox(setup: Setup, course: Course) -> Sandbox:
     if getattr(_this_thread, "setup", None) != setup:
         modules = _modules_used(course, [course.chapter(stem) for stem in setup.checks])
-        _this_thread.sandbox, _this_thread.setup = Sandbox(setup.hidden, modules), setup
+        _this_thread.sandbox = Sandbox(setup.hidden, modules, setup.other_user)
+        _this_thread.setup = setup
     sandbox: Sandbox = _this_thread.sandbox
     return sandbox
 

@@ -20,29 +20,38 @@ from typing import Any
 import psutil
 
 from lib267.classroom import limits
+from lib267.classroom.mirror import python_for_others
+from lib267.classroom.remedy import remedy
 from lib267.errors import UserError
 from lib267.grading.process import TICK
 
 ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 # These only choose numerical kernels, which must be the judge's.
 PASSED_ON = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "LD_LIBRARY_PATH")
-REMEDY = (
-    "Isolation needs Linux 5.14 or later with user namespaces (on Ubuntu: sudo sysctl "
-    "kernel.apparmor_restrict_unprivileged_userns=0), and Python's files readable by all. "
-    "Or pass --no-sandbox to run the submissions with your own rights, on a machine that you "
-    "can throw away."
-)
+
+
+class NotIsolated(UserError):
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return f"Submissions cannot be isolated here ({self.reason}). {remedy()}"
 
 
 class Sandbox:
-    """Launches one confined shell at a time."""
+    """Launches one confined shell at a time: in namespaces, or else as an `other_user`."""
 
-    def __init__(self, hidden: Sequence[str], modules: Sequence[str]) -> None:
+    def __init__(
+        self, hidden: Sequence[str], modules: Sequence[str], other_user: bool = False
+    ) -> None:
         if sys.platform != "linux":
-            raise UserError(f"Submissions cannot be isolated on this system. {REMEDY}")
-        folder = tempfile.TemporaryDirectory(prefix="lib267-")
+            raise NotIsolated("this is not Linux")
+        # A personal temporary folder may be out of another user's reach.
+        folder = tempfile.TemporaryDirectory(prefix="lib267-", dir="/tmp" if other_user else None)
         root, self._log = Path(folder.name, "root"), Path(folder.name, "log")
         root.mkdir()
+        self._log.touch(mode=0o600)
         fonts = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "matplotlib")
         environment = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
         environment |= ONE_THREAD | {
@@ -52,8 +61,11 @@ class Sandbox:
         }
         environment |= {"HOME": folder.name, "MPLBACKEND": "agg", "MPLCONFIGDIR": str(fonts)}
         environment["PYTHONPATH"] = os.pathsep.join(p for p in sys.path if p.endswith("-packages"))
+        if other_user:
+            Path(folder.name).chmod(0o711)
+            environment |= python_for_others(Path(folder.name), hidden)
         self._control, theirs = socket.socketpair()
-        settings = json.dumps([str(root), hidden, modules])
+        settings = json.dumps([str(root), hidden, modules, other_user])
         with theirs, self._log.open("wb") as log:
             warm = subprocess.Popen(
                 [
@@ -84,15 +96,26 @@ class Sandbox:
         if not ready:
             ours.close()
             reason = (self._log.read_text(errors="replace").splitlines() or ["it stopped"])[-1]
-            raise UserError(f"Submissions cannot be isolated here ({reason}). {REMEDY}")
+            raise NotIsolated(reason)
         return Confined(ours, struct.unpack("3i", credentials[0][2])[0], files)
 
 
 def _shut_down(control: socket.socket, warm: subprocess.Popen[bytes], folder: Any) -> None:
     control.close()
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        warm.wait(10)  # it ends what the last submission left running
     warm.kill()
     warm.wait()
     folder.cleanup()
+
+
+def _weight(process: psutil.Process, exact: bool) -> int:
+    with contextlib.suppress(psutil.Error):
+        with contextlib.suppress(psutil.AccessDenied):
+            if exact:
+                return int(process.memory_full_info().pss)
+        return int(process.memory_info().rss)
+    return 0
 
 
 class Confined:
@@ -133,12 +156,15 @@ class Confined:
         """The kernel limits each process's memory. This limits a whole family's."""
         if time.monotonic() - self._weighed_at < TICK:
             return False
-        self._weighed_at, total = time.monotonic(), 0
+        self._weighed_at, family = time.monotonic(), []
         with contextlib.suppress(psutil.Error):
-            for child in psutil.Process(self.pid).children(recursive=True):
-                with contextlib.suppress(psutil.Error):
-                    total += child.memory_info().rss
-        return total > limits.MEMORY_BYTES
+            # The warm process has no other child, and adopts this one's orphans.
+            family = psutil.Process(psutil.Process(self.pid).ppid()).children(recursive=True)
+        # Pages shared since a fork count once, but telling which they are takes longer.
+        return all(
+            sum(_weight(process, exact) for process in family) > limits.MEMORY_BYTES
+            for exact in (False, True)
+        )
 
     def _signal(self, number: int) -> None:
         # The id cannot have been reused: the child is not reaped until the next launch.

@@ -17,7 +17,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from lib267.classroom.jail import SCRATCH, Jail
+from lib267.classroom.jail import Jail
+from lib267.classroom.other_user import OtherUser
 from lib267.exercises.running import refuse_input
 from lib267.grading.probe import Probe
 
@@ -46,9 +47,10 @@ def _serve(shell: Any, channel: socket.socket) -> None:
     def report(event: dict[str, Any], dumps: Any = json.dumps) -> None:
         channel.sendall(dumps(event).encode() + b"\n")
 
-    os.environ.update(HOME=SCRATCH, TMPDIR=SCRATCH, MPLCONFIGDIR=SCRATCH)
+    scratch = str(Path.cwd())
+    os.environ.update(HOME=scratch, TMPDIR=scratch, MPLCONFIGDIR=scratch)
     tempfile.tempdir = None
-    sys.path.append(SCRATCH)
+    sys.path.append(scratch)
     builtins.input = refuse_input
     commands = channel.makefile("rb")
     for name, content in pickle.load(commands).items():
@@ -64,17 +66,16 @@ def _serve(shell: Any, channel: socket.socket) -> None:
         report({"event": "done"})
 
 
-def main(control: socket.socket, root: str, hidden: list[str], modules: list[str]) -> None:
+def main(
+    control: socket.socket, root: str, hidden: list[str], modules: list[str], other_user: bool
+) -> None:
     shell = _warm_shell(modules)
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
-    jail = Jail(Path(root), list(map(Path, hidden)))
+    jail = (OtherUser if other_user else Jail)(Path(root), list(map(Path, hidden)))
     gc.freeze()  # so that a child's collector does not copy the shared pages
-    child = 0
     while descriptors := socket.recv_fds(control, 1, 1)[1]:
-        if child:
-            os.waitpid(child, 0)  # the last submission is wholly gone before the next begins
-        child = jail.fork()
-        if not child:
+        jail.clear()
+        if not jail.fork():
             try:
                 channel = socket.socket(fileno=descriptors[0])
                 jail.confine(keep_open=channel.fileno())
@@ -87,6 +88,8 @@ def main(control: socket.socket, root: str, hidden: list[str], modules: list[str
             finally:
                 os._exit(1)
         os.close(descriptors[0])
+    if other_user:  # a jail's processes and files end with this one
+        jail.clear()
 
 
 if __name__ == "__main__":

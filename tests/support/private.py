@@ -1,9 +1,11 @@
 """A private course of two chapters, with a telltale value in everything that must stay private."""
 
 import json
+import os
 import re
+import sys
 
-from support import edited, run
+from support import edited, need, run
 from support.classroom import write
 
 SECRETS = {
@@ -121,6 +123,10 @@ RIGHT = {
     "shifted": "shifted = 73000 + 159",
     "which": "which = 'b'",
 }
+
+
+def need_root():
+    need(sys.platform == "linux" and os.geteuid() == 0, "only Linux's root can become another user")
 
 
 def lib267(folder, *args):
