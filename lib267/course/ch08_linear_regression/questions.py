@@ -31,7 +31,11 @@ EXERCISES = [
             ),
         ],
         topics="8.2",
-        hints=["Write the NLL as a × (sum of squares) + b. Which of those involve w?"],
+        hints=[
+            "Write the NLL as a × (sum of squares) + b. Which of those involve w?",
+            "Neither a nor b involves w, and a is positive. Try a small case: where is (w - 3)² "
+            "least, and where is a(w - 3)² + b least?",
+        ],
     ),
     Choice(
         "toy_gradient",
@@ -61,7 +65,11 @@ EXERCISES = [
             ),
         ],
         topics="8.3",
-        hints=["At w = 0 the residuals are -y. Dot them with each column of X, and divide by 3."],
+        hints=[
+            "At w = 0 the residuals are -y. Dot them with each column of X, and divide by 3.",
+            "X has two columns, (1, 1, 1) and (1, 2, 3), so the gradient has two entries. Dot "
+            "each column with (-1, -4, -2), keep the signs, and divide by 3.",
+        ],
     ),
     Number(
         "toy_intercept",
@@ -107,7 +115,12 @@ EXERCISES = [
             ),
         ],
         topics="8.4",
-        hints=["Add 1 to the weight on millimetres. Can the other weight make up for it?"],
+        hints=[
+            "Add 1 to the weight on millimetres. Can the other weight make up for it?",
+            "The new column is the old one divided by 10. With weights u and v, the two together "
+            "add (u + v/10) × millimetres. Which predictions are new, and how many pairs (u, v) "
+            "give each one?",
+        ],
     ),
     Choice(
         "noise_floor",
@@ -139,7 +152,11 @@ EXERCISES = [
             ),
         ],
         topics="8.1",
-        hints=["Suppose that you knew w exactly. What would your error on a new point be?"],
+        hints=[
+            "Suppose that you knew w exactly. What would your error on a new point be?",
+            "A billion points pin w down almost exactly. A new residual is then just that point's "
+            "own noise ε. What is the expected value of ε², if ε has mean 0?",
+        ],
     ),
     Number(
         "parabola_at_four",
@@ -150,7 +167,11 @@ EXERCISES = [
         "The parabola is 3x - x². Its training error is zero, and it misses the truth by 8 "
         "where the line misses by a third.",
         topics="8.5",
-        hints=["The first point forces w₀ = 0. The other two give w₁ + w₂ = 2 and 2w₁ + 4w₂ = 2."],
+        hints=[
+            "The first point forces w₀ = 0. The other two give w₁ + w₂ = 2 and 2w₁ + 4w₂ = 2.",
+            "Halve the second equation and subtract the first, to get w₂. Then find w₁, and work "
+            "out 4w₁ + 16w₂.",
+        ],
         mistakes=[
             Mistake(
                 "perfect_fit_is_truth",
@@ -190,7 +211,11 @@ EXERCISES = [
             ),
         ],
         topics="8.5 8.6",
-        hints=["For each, try to write down the columns of X without knowing the weights."],
+        hints=[
+            "For each, try to write down the columns of X without knowing the weights.",
+            "A column may be any function of the inputs, however curved. Each weight must only "
+            "multiply its column. Look for a weight that does something else.",
+        ],
     ),
     Number(
         "monomial_count",
@@ -198,7 +223,11 @@ EXERCISES = [
         165,
         "C(11, 3) = 165. Only 25 of them are the constant or a power of a single input.",
         topics="8.6",
-        hints=["Use the binomial coefficient above. `math.comb` computes it."],
+        hints=[
+            "Use the binomial coefficient above. `math.comb` computes it.",
+            "The count is C(d + p, p). With p = 3, that is (d + 3)(d + 2)(d + 1) divided by 3 × 2 "
+            "× 1.",
+        ],
         mistakes=[
             Mistake("no_cross_terms", 25, "That counts no products of different inputs.", "M8.6"),
             Mistake("no_constant", 164, "The constant column counts too."),

@@ -11,7 +11,11 @@ EXERCISES = [
         "The training error rises to 0.975 and the fresh error falls to 1.025. More data closes "
         "the gap from both sides.",
         topics="9.1 9.2",
-        hints=["The fit absorbs the share q/n of the noise."],
+        hints=[
+            "The fit absorbs the share q/n of the noise.",
+            "The training residuals keep the rest, so the expected training MSE is σ²(1 - q/n). "
+            "Here q is the number of weights.",
+        ],
         mistakes=[
             Mistake(
                 "memorises",
@@ -63,7 +67,12 @@ EXERCISES = [
             ),
         ],
         topics="9.2",
-        hints=["Compare the two errors with each other, and then with the noise."],
+        hints=[
+            "Compare the two errors with each other, and then with the noise.",
+            "A wide gap between the two errors would mean overfitting. Here the model misses even "
+            "its own training points by far more than the noise. Is it too flexible, or too "
+            "rigid?",
+        ],
     ),
     Choice(
         "which_to_report",
@@ -97,7 +106,11 @@ EXERCISES = [
             ),
         ],
         topics="9.3",
-        hints=["One column is for choosing, and another is for reporting."],
+        hints=[
+            "One column is for choosing, and another is for reporting.",
+            "Choose the row by data that were not fitted. Then report, from that row, the number "
+            "that played no part in the fit or in the choice.",
+        ],
     ),
     Choice(
         "after_cross_validation",
@@ -123,7 +136,11 @@ EXERCISES = [
             ),
         ],
         topics="9.4",
-        hints=["Why were points held out? Is there still a reason to, once the degree is chosen?"],
+        hints=[
+            "Why were points held out? Is there still a reason to, once the degree is chosen?",
+            "Each of the five fits saw only 80% of the points, and a fit tends to improve with "
+            "more. But a test score is honest only if the test points were never fitted.",
+        ],
     ),
     Choice(
         "what_follows_t",
@@ -147,7 +164,11 @@ EXERCISES = [
             ),
         ],
         topics="9.5",
-        hints=["Which of them is affected when a sample happens to have a small spread?"],
+        hints=[
+            "Which of them is affected when a sample happens to have a small spread?",
+            "Shifting a Gaussian, or dividing it by a fixed number, leaves it Gaussian. The heavy "
+            "tails of t come from dividing by something that varies from sample to sample.",
+        ],
     ),
     Number(
         "five_error_half_width",
@@ -156,7 +177,11 @@ EXERCISES = [
         1.963,
         "S² = 10/4 = 2.5, so the half-width is 2.776 × √(2.5/5) = 1.963.",
         topics="9.5",
-        hints=["The deviations from the mean are -2, -1, 0, 1 and 2. Find S² first."],
+        hints=[
+            "The deviations from the mean are -2, -1, 0, 1 and 2. Find S² first.",
+            "S² is the sum of the squared deviations, divided by m - 1 = 4. The half-width is the "
+            "quantile times √(S²/m), with m = 5.",
+        ],
         mistakes=[
             Mistake("uses_z", 1.386, "You used 1.96, which is for a known σ.", "M9.5"),
             Mistake("divides_by_m", 1.756, "Your S² divides by m. It should divide by m - 1."),
@@ -194,7 +219,11 @@ EXERCISES = [
             ),
         ],
         topics="9.6",
-        hints=["At worst, the two intervals never miss on the same test set."],
+        hints=[
+            "At worst, the two intervals never miss on the same test set.",
+            "The intervals share a test set, so you may not assume that they are independent. Use "
+            "P(A or B) ≤ P(A) + P(B) for the two misses, and then take the complement.",
+        ],
     ),
     Number(
         "nine_wins",
@@ -251,7 +280,11 @@ EXERCISES = [
             ),
         ],
         topics="9.7",
-        hints=["What did we assume in order to compute p?"],
+        hints=[
+            "What did we assume in order to compute p?",
+            "p is computed with the null hypothesis taken as true. So it is a probability of "
+            "data, given a hypothesis. For each option, ask what is given and what is uncertain.",
+        ],
     ),
     Number(
         "direction_after_looking",
@@ -262,7 +295,11 @@ EXERCISES = [
         0.0886,
         "59 wins for either model will do, so the chances add: 0.0886, well above the promised 0.05.",
         topics="9.7 9.11",
-        hints=["For which numbers of wins, out of 100, does the colleague reject?"],
+        hints=[
+            "For which numbers of wins, out of 100, does the colleague reject?",
+            "The colleague rejects at 59 wins or more, and also at 41 or fewer. Under H₀ the "
+            "binomial is symmetric about 50, and the two events cannot both happen.",
+        ],
         mistakes=[
             Mistake(
                 "one_tail",
@@ -312,7 +349,11 @@ EXERCISES = [
             ),
         ],
         topics="9.11",
-        hints=["Is the null hypothesis true here? Did you reject it?"],
+        hints=[
+            "Is the null hypothesis true here? Did you reject it?",
+            "A type I error rejects a true null hypothesis, and a type II error keeps a false "
+            "one. Recall also what α = 0.05 promises: is it that a valid test is never wrong?",
+        ],
     ),
     Choice(
         "four_test_points",
@@ -338,6 +379,11 @@ EXERCISES = [
             ),
         ],
         topics="9.10",
-        hints=["Work out the binomial p-value for four wins in four."],
+        hints=[
+            "Work out the binomial p-value for four wins in four.",
+            "Four wins in four has probability (1/2)⁴ under H₀, and no result is more extreme. "
+            "Compare that with α. Remember too that two tries at α give more false alarms than "
+            "one.",
+        ],
     ),
 ]

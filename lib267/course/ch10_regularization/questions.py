@@ -33,7 +33,11 @@ EXERCISES = [
             ),
         ],
         topics="10.2",
-        hints=["When is a joint density the product of its marginals?"],
+        hints=[
+            "When is a joint density the product of its marginals?",
+            "Let w₁ be -1, 0 or 1 with equal chances, and let w₂ = w₁². Their covariance is 0. Is "
+            "P(w₁ = 0 and w₂ = 0) the product of the two chances? What is missing?",
+        ],
     ),
     Number(
         "toy_map_slope",
@@ -97,7 +101,11 @@ EXERCISES = [
         1.5,
         "σ²/s must equal λ/2, so s = 2σ²/λ: twice the number that is ridge's prior variance.",
         topics="10.4",
-        hints=["Match the factors in front of Σ|w| in the two forms of the penalty."],
+        hints=[
+            "Match the factors in front of Σ|w| in the two forms of the penalty.",
+            "Multiply the negative log-posterior by σ². That gives ½Σ(residual)² + (σ²/s)Σ|w|. "
+            "The lasso's objective has λ/2 in front of Σ|w|.",
+        ],
         mistakes=[
             Mistake(
                 "ridge_variance",
@@ -140,7 +148,11 @@ EXERCISES = [
             ),
         ],
         topics="10.4 10.5",
-        hints=["Compare the two rows that the last cell printed."],
+        hints=[
+            "Compare the two rows that the last cell printed.",
+            "Count the slopes that are exactly 0 in each row. Then think about the shape of |w|: "
+            "it has a corner, but does a chord ever pass below it?",
+        ],
     ),
     Choice(
         "price_of_simplicity",
@@ -172,7 +184,11 @@ EXERCISES = [
             ),
         ],
         topics="10.7 10.9",
-        hints=["The mean is ωr and the variance is r²σ²/S. What does λ do to r?"],
+        hints=[
+            "The mean is ωr and the variance is r²σ²/S. What does λ do to r?",
+            "r = S/(S + λ), which starts at 1 when λ = 0. The size of the bias is |ω|(1 - r). "
+            "Work out 1 - r and r² at λ = 0, and again at λ = S.",
+        ],
     ),
     Number(
         "map_gain_limit",
@@ -182,7 +198,11 @@ EXERCISES = [
         5.0,
         "S is never negative, so the factor is at most n/λ. The MLE's factor n/S has no limit.",
         topics="10.8",
-        hints=["The factor is 1 over the divisor. Which value of S makes it largest?"],
+        hints=[
+            "The factor is 1 over the divisor. Which value of S makes it largest?",
+            "The factor is n/(S + λ), and S is a sum of squares. How small can a sum of squares "
+            "be? Put that value in.",
+        ],
         mistakes=[
             Mistake(
                 "loses_n",
@@ -221,7 +241,11 @@ EXERCISES = [
             ),
         ],
         topics="10.10",
-        hints=["Which of the four regimes is this?"],
+        hints=[
+            "Which of the four regimes is this?",
+            "Nearly equal errors mean that the variance is low. So what is left above the noise "
+            "is bias. Which of the changes can reduce a bias?",
+        ],
     ),
     Choice(
         "learning_without_assumptions",
@@ -255,7 +279,11 @@ EXERCISES = [
             ),
         ],
         topics="10.12",
-        hints=["How many of the 256 labellings agree with all 7 labels that you saw?"],
+        hints=[
+            "How many of the 256 labellings agree with all 7 labels that you saw?",
+            "Seven labels are fixed, and only the eighth is free. List the labellings that are "
+            "left. They are still equally plausible, so count the share that ends in 1.",
+        ],
     ),
     Choice(
         "tuning_protocol",
@@ -286,6 +314,10 @@ EXERCISES = [
             ),
         ],
         topics="10.11",
-        hints=["Each set has one job: fitting, choosing or reporting."],
+        hints=[
+            "Each set has one job: fitting, choosing or reporting.",
+            "On the points that were fitted, the smallest λ always has the least error. And a set "
+            "that helps to choose λ can no longer give an honest final score.",
+        ],
     ),
 ]

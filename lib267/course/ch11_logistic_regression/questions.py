@@ -12,7 +12,11 @@ EXERCISES = [
         1 / (1 + math.exp(-2)),
         "The score goes from 0 to 2, the odds from 1 to e² = 7.39, and p to 7.39 / 8.39 = 0.881.",
         topics="11.1",
-        hints=["Which score gives p = 0.5? Add the weight to that."],
+        hints=[
+            "Which score gives p = 0.5? Add the weight to that.",
+            "sig(0) = 0.5, and one step adds the weight to the score, not to the probability. Put "
+            "the new score u into 1 / (1 + exp(-u)).",
+        ],
         mistakes=[
             Mistake(
                 "exponent_sign",
@@ -36,7 +40,11 @@ EXERCISES = [
         -0.25,
         "Both probabilities are ½, so the terms are 0.5 × 1 and -0.5 × 2. Their mean is -0.25.",
         topics="11.3",
-        hints=["At w = 0 every p is ½. Work out (p - y)x for each point."],
+        hints=[
+            "At w = 0 every p is ½. Work out (p - y)x for each point.",
+            "The first point gives (½ - 0) × 1, and the second gives (½ - 1) × 2. The loss c is a "
+            "mean over the points, and so is its derivative.",
+        ],
         mistakes=[
             Mistake("first_point_only", 0.5, "That is the first point's term alone.", "M11.4"),
             Mistake(
@@ -77,7 +85,11 @@ EXERCISES = [
             ),
         ],
         topics="11.8",
-        hints=["For which loss did we prove something about the Hessian, whatever the data?"],
+        hints=[
+            "For which loss did we prove something about the Hessian, whatever the data?",
+            "If the Hessian is positive semi-definite everywhere, the loss is convex, and every "
+            "local minimum is global. If it is not, other minima may exist, but they need not.",
+        ],
     ),
     Choice(
         "normal_to_boundary",
@@ -103,7 +115,10 @@ EXERCISES = [
             ),
         ],
         topics="11.7",
-        hints=["Two vectors are orthogonal when their dot product is 0."],
+        hints=[
+            "Two vectors are orthogonal when their dot product is 0.",
+            "The dot product of (1, 1) with (u, v) is u + v. Work that out for each option.",
+        ],
     ),
     Choice(
         "separable_fit",
@@ -126,7 +141,11 @@ EXERCISES = [
             ),
         ],
         topics="11.4",
-        hints=["Take weights that get every label right. What does doubling them do to the loss?"],
+        hints=[
+            "Take weights that get every label right. What does doubling them do to the loss?",
+            "Doubling the weights doubles every score and keeps its sign, so each p moves closer "
+            "to its label. Can p ever equal its label? Could any finite weights then be the best?",
+        ],
     ),
     Number(
         "endless_penalty",
@@ -135,7 +154,11 @@ EXERCISES = [
         0.75,
         "The slopes vanish. The free intercept then sets the mean of p - y to 0, so p = 0.75.",
         topics="11.4",
-        hints=["Which weight survives? Set its partial derivative to zero."],
+        hints=[
+            "Which weight survives? Set its partial derivative to zero.",
+            "Only the intercept is not penalised, so every point gets the same p. The intercept's "
+            "partial derivative is the mean of p - y. Which p makes that 0?",
+        ],
         mistakes=[
             Mistake(
                 "shrinks_intercept",
@@ -154,7 +177,11 @@ EXERCISES = [
         0.05,
         "1 / (1 + 19) = 0.05. Many alarms will be false, and that is the cheaper kind of mistake.",
         topics="11.5",
-        hints=["A false alarm is a false positive. Give it a cost of 1."],
+        hints=[
+            "A false alarm is a false positive. Give it a cost of 1.",
+            "Raising the alarm has the expected cost (1 - p) × 1, and staying silent has p × 19. "
+            "Find the p at which the two are equal.",
+        ],
         mistakes=[
             Mistake("costs_swapped", 0.95, "That would miss many illnesses, the dearer mistake."),
             Mistake("ratio_of_costs", 1 / 19, "That is the threshold for the odds, not for p."),
@@ -187,6 +214,11 @@ EXERCISES = [
             ),
         ],
         topics="11.6",
-        hints=["There is only one group. Compare its promise with what happens in it."],
+        hints=[
+            "There is only one group. Compare its promise with what happens in it.",
+            "Calibrated means that, of the people given p, a share p have the label 1. For the "
+            "accuracy, find the label that p = 0.42 predicts, and the share of people who have "
+            "it.",
+        ],
     ),
 ]

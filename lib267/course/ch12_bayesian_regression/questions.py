@@ -45,7 +45,11 @@ EXERCISES = [
             ),
         ],
         topics="12.2 12.3",
-        hints=["The variance is σ² / (Sₙ + λ). What does each point add to Sₙ?"],
+        hints=[
+            "The variance is σ² / (Sₙ + λ). What does each point add to Sₙ?",
+            "A point at x adds x² to Sₙ, and a larger Sₙ means a smaller variance. Work out x² "
+            "for each candidate. Does y appear in the formula?",
+        ],
     ),
     Choice(
         "credible_claim",
@@ -77,7 +81,11 @@ EXERCISES = [
             ),
         ],
         topics="12.3",
-        hints=["Which distribution did we cut the two tails from?"],
+        hints=[
+            "Which distribution did we cut the two tails from?",
+            "The ends are quantiles of the posterior, p(w | data). In that distribution, which "
+            "quantity is uncertain, and what is held fixed?",
+        ],
     ),
     Number(
         "toy_predictive_mean",
@@ -86,7 +94,11 @@ EXERCISES = [
         2.0,
         "μₙ = 15 / 15 = 1, so the mean is 2. The lines are weighted by fit and prior together.",
         topics="12.9",
-        hints=["Find μₙ first."],
+        hints=[
+            "Find μₙ first.",
+            "With μ₀ = 0, μₙ = Σxy / (Σx² + λ). A new target is xw plus noise of mean 0, so its "
+            "mean is x times the posterior mean of w.",
+        ],
         mistakes=[
             Mistake(
                 "weights_by_fit",
@@ -106,7 +118,11 @@ EXERCISES = [
         1.2,
         "6 / (4 + 1) = 1.2. The long right tail pulls the mean up to 2.",
         topics="12.6",
-        hints=["You want the mode of the marginal, an inverse-gamma with a = 4 and b = 6."],
+        hints=[
+            "You want the mode of the marginal, an inverse-gamma with a = 4 and b = 6.",
+            "Write v for σ². Its log-density is -(a + 1) log v - b/v, plus a constant. Set the "
+            "derivative to zero, and solve for v.",
+        ],
         mistakes=[
             Mistake("gives_mean", 2.0, "That is the mean, which lies above the peak.", "M12.3"),
             Mistake("joint_mode", 6 / 5.5, "That is the peak for w and σ² together.", "M12.3"),
@@ -119,7 +135,11 @@ EXERCISES = [
         math.sqrt(0.1),
         "√(6 / (4 × 15)) = 0.316. The standard deviation is larger, at 0.365.",
         topics="12.7",
-        hints=["The four numbers are μ, λ, a and b, in that order."],
+        hints=[
+            "The four numbers are μ, λ, a and b, in that order.",
+            "The squared scale is b / (aλ). The question asks for s itself, and not for the "
+            "standard deviation, which is larger.",
+        ],
         mistakes=[
             Mistake(
                 "upside_down", 4 / 90, "A larger b means more noise, so b goes on top.", "M12.4"
@@ -135,7 +155,11 @@ EXERCISES = [
         1.4584,
         "Twice that of w: 1.46. For a new y at the same input it is 3.18.",
         topics="12.8",
-        hints=["If w lies between two numbers, where does 2w lie?"],
+        hints=[
+            "If w lies between two numbers, where does 2w lie?",
+            "The mean response has no noise in it. Multiply both ends, μ - 0.729 and μ + 0.729, "
+            "by x, and take half of the distance between them.",
+        ],
         mistakes=[
             Mistake(
                 "same_as_slope", 0.7292, "That is for w. Doubling w doubles its errors.", "M12.5"

@@ -27,7 +27,11 @@ EXERCISES = [
             ),
         ],
         topics="13.2",
-        hints=["Work out the sum of squares, and sketch the friend's objective against σ²."],
+        hints=[
+            "Work out the sum of squares, and sketch the friend's objective against σ².",
+            "The sum of squares is 8, so the friend minimises 4/σ². Work that out at σ² = 1, 4 "
+            "and 100. Where does it stop falling?",
+        ],
     ),
     Number(
         "identity_noise",
@@ -36,7 +40,11 @@ EXERCISES = [
         5 / 3,
         "The residuals are 0, -2 and 1, and their mean square is 5/3.",
         topics="13.4",
-        hints=["There are no weights to fit. Average the squares of x - y."],
+        hints=[
+            "There are no weights to fit. Average the squares of x - y.",
+            "The predictions are 1, 2 and 3. Square each residual and add them up. Maximum "
+            "likelihood divides that sum by n, not by n - 1.",
+        ],
         mistakes=[
             Mistake(
                 "unsquared", 1 / 3, "That is the mean of y - x. Square each one first.", "M13.2"
@@ -72,7 +80,11 @@ EXERCISES = [
             ),
         ],
         topics="13.3",
-        hints=["Which quantities does the penalty depend on? It is a statement about those."],
+        hints=[
+            "Which quantities does the penalty depend on? It is a statement about those.",
+            "A penalty is a negative log-prior, up to a positive factor and a constant. So take "
+            "exp(-penalty). Which density has that form, and what is its variable?",
+        ],
     ),
     Choice(
         "where_a_bump_peaks",
@@ -96,7 +108,11 @@ EXERCISES = [
             Right("$(3, 8)$", "The input sits on the centre, so φ = exp(0) = 1, whatever y is."),
         ],
         topics="13.7",
-        hints=["Which of x and y appears in the formula for the bump?"],
+        hints=[
+            "Which of x and y appears in the formula for the bump?",
+            "The bump is exp(-(x - c)² / (2ℓ²)), which is largest where its exponent is nearest "
+            "to 0. In each pair, the input comes first.",
+        ],
     ),
     Choice(
         "still_linear",
@@ -126,7 +142,11 @@ EXERCISES = [
             ),
         ],
         topics="13.5 13.9",
-        hints=["Could you write down the design matrix before knowing any parameter?"],
+        hints=[
+            "Could you write down the design matrix before knowing any parameter?",
+            "`ridge` fits a sum of fixed columns, each multiplied by one weight. Rule out every "
+            "model with a learned parameter inside an exp, a sin or a sig.",
+        ],
     ),
     Number(
         "network_size",
@@ -135,7 +155,11 @@ EXERCISES = [
         73,
         "The three layers have 24 + 8, 32 + 4 and 4 + 1.",
         topics="13.10",
-        hints=["A layer of k units that reads d values has a k × d matrix and k biases."],
+        hints=[
+            "A layer of k units that reads d values has a k × d matrix and k biases.",
+            "The sizes run 3, 8, 4, 1, so there are three layers with parameters. The first has 8 "
+            "× 3 weights and 8 biases. Count the other two in the same way, and add.",
+        ],
         mistakes=[
             Mistake("no_biases", 60, "Those are the weights alone. Each unit also has a bias."),
             Mistake("no_output_bias", 72, "The output unit has a bias too."),
@@ -164,7 +188,11 @@ EXERCISES = [
             ),
         ],
         topics="13.11",
-        hints=["On which side of each threshold does 2050 fall?"],
+        hints=[
+            "On which side of each threshold does 2050 fall?",
+            "Every threshold lies between two training inputs, and a stump is constant on each "
+            "side of it. Which training input is on the same side as 2050 for every stump?",
+        ],
     ),
     Choice(
         "what_defines_a_process",
@@ -189,7 +217,11 @@ EXERCISES = [
             ),
         ],
         topics="13.12",
-        hints=["The variances are the diagonal of K. What about the rest of it?"],
+        hints=[
+            "The variances are the diagonal of K. What about the rest of it?",
+            "Take two nearby inputs, whose values each have variance 1. Their difference has "
+            "variance 2 - 2k(x, x'). Do the mean and the variances fix that number?",
+        ],
     ),
     Number(
         "one_point_process",
@@ -198,7 +230,11 @@ EXERCISES = [
         1.05,
         "f has variance 1 - 0.5²/1.25 = 0.8, and the new target's own noise adds 0.25.",
         topics="13.13",
-        hints=["With one point, B is the number 1 + σ². Noise comes in twice: old and new."],
+        hints=[
+            "With one point, B is the number 1 + σ². Noise comes in twice: old and new.",
+            "The posterior variance of f is `k(x, x) - k_*² / B`. A new target is f plus fresh "
+            "noise, and the variances of independent terms add.",
+        ],
         mistakes=[
             Mistake("variance_of_f", 0.8, "That is the variance of f. A target has noise on top."),
             Mistake(
