@@ -1069,17 +1069,19 @@ r"""
 
 Write the whole procedure. It gets the known part of a record, in random order, with `x` in years. It returns a prediction and a 95% predictive interval for each missing input. The method is up to you, and any function in this notebook or in a library is allowed.
 
-The check tries it on two kinds of record, twice each, and does not say which is which. One is the last 1,500 weeks of CO₂. The other is the square root of three centuries of sunspot counts, joined up and read off at 1,500 times. Each has had a random wave and some noise added, and its axes shifted, so the answers cannot be looked up. The CO₂ still repeats once a year. The targets come in very different units, so take every scale from the data.
+The check runs it 12 times on two kinds of record, and does not say which is which. One is the last 1,500 weeks of CO₂. The other is the square root of three centuries of sunspot counts, joined up and read off at 1,500 times. Each has had a random wave and some noise added, and its axes shifted, so the answers cannot be looked up. The CO₂ still repeats once a year. Half of the runs are quiet, and the others have about twice as much added noise. The targets come in very different units, so take every scale from the data.
 
 Each time, 500 readings are known and 1,000 are missing. The **baseline** is the least-squares straight line through the known ones. On the missing ones, you must meet three limits.
 
 | Measure | Limit | Aim for |
 |---|---|---|
-| your RMSE | at most 60% of the baseline's | as low as you can |
-| coverage | at least 75% | 95% |
-| mean width of an interval | at most 10 × your RMSE | about 4 × |
+| your RMSE | at most 60% of the baseline's, on each kind of record | as low as you can |
+| coverage | at least 91%, overall and on the sunspots alone | 95% |
+| mean width of an interval | at most 5.7 × your RMSE | about 4 × |
 
-Each prediction must lie within its own interval, and the four runs have 15 seconds in all. The limits are loose so that an unlucky split does not fail a sound method.
+The width must also follow your error. As a multiple of your RMSE, it may be at most 1.6 times as large on the quiet runs as on the noisy ones. Each prediction must lie within its own interval, and the runs have 45 seconds in all.
+
+Each limit is on an average of several runs, so one unlucky split does not fail a sound method. A guessed width will not pass, and nor will the training error of a flexible family.
 """
 
 

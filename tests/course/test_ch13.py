@@ -233,19 +233,18 @@ def test_the_capstones_result_and_limits():
     )
     assert p < 1e-10
     assert np.mean((names["truth"] > names["upper"])[names["task"][2] // 1 == 1988]) > 0.25
-    for x, _, new, _ in capstone.gap_cases(np.random.default_rng(0)):
+    runs = Exam(EXERCISES["fill_the_gaps"]).request.cases
+    for x, _, new in runs[0][0]:
         quoted(13, f"{len(x)} readings are known and {len(new):,} are missing")
     quoted(
         13,
         f"last {capstone.READINGS:,} weeks",
         f"at most {capstone.ERROR_SHARE:.0%} of the baseline's",
-        f"| coverage | at least {capstone.LEAST_COVERAGE:.0%} |",
+        f"runs it {sum(len(records) for (records,) in runs)} times",
+        f"| coverage | at least {capstone.LEAST_COVERAGE:.0%},",
+        f"at most {capstone.MOST_DRIFT} times as large",
         f"at most {capstone.MOST_WIDTH} × your RMSE",
     )
-
-
-def join_the_dots(x, y, new):
-    return np.interp(new, np.sort(x), y[np.argsort(x)])
 
 
 def two_neighbours(x, y, new):
@@ -282,30 +281,50 @@ def procedure(*families, reach=lambda mse: 1.96 * mse**0.5, held_out=True):
 @pytest.mark.parametrize(
     "families",
     [
-        [join_the_dots],
+        [capstone.join_the_dots],
         [capstone.seasonal, two_neighbours],
         [capstone.seasonal, many_bumps],
         [partial(capstone.smooth, length=length) for length in (0.25, 2)],
     ],
 )
 def test_honest_methods_pass_the_capstone(families):
-    for seed in range(3):
-        assert verdict("fill_the_gaps", procedure(*families), seed)
+    assert verdict("fill_the_gaps", procedure(*families))
 
 
-@pytest.mark.parametrize("family", [join_the_dots, two_neighbours])
-def test_honest_intervals_keep_well_clear_of_the_limits(family):
-    answer, rng = procedure(capstone.seasonal, family), np.random.default_rng(0)
-    for _ in range(50):
-        for x, y, new, secret in capstone.gap_cases(rng):
-            mean, low, high = answer(x, y, new)
-            for factor in (0.8, 1.4):
-                reach = factor * (high - low) / 2
-                got = mean, mean - reach, mean + reach
-                assert capstone.verify_forecast(got, x, y, new, secret.value) is None
+GOOD = capstone.QUICK_FAMILIES
 
 
-GOOD = capstone.seasonal, join_the_dots
+def faults(answer, draws):
+    """What the capstone's check says on each of many draws."""
+    rng = np.random.default_rng(0)
+    for _ in range(draws):
+        [(records, secret)] = capstone.gap_cases(rng)
+        yield capstone.verify_forecast(capstone.each_run(answer, records), records, secret.value)
+
+
+@pytest.mark.parametrize("factor", [0.95, 1.2])
+def test_honest_intervals_keep_clear_of_the_limits(factor):
+    answer = procedure(*GOOD, reach=lambda mse: factor * 1.96 * mse**0.5)
+    assert set(faults(answer, 25)) == {None}
+
+
+@pytest.mark.parametrize(
+    ("z", "fault"),
+    [(0.98, "overconfident"), (1.28, "lower_level"), (3, "padded"), (3.92, "padded")],
+)
+def test_intervals_of_another_level_fail_on_every_draw(z, fault):
+    assert set(faults(procedure(*GOOD, reach=lambda mse: z * mse**0.5), 10)) == {fault}
+
+
+@pytest.mark.parametrize("share", np.linspace(0.2, 1.2, 11))
+def test_no_share_of_the_spread_will_do_as_a_width(share):
+    for spread in (lambda x, y: y.std(), lambda x, y: np.std(y - capstone.line(x, y, x))):
+
+        def answer(x, y, new, spread=spread):
+            mean, reach = capstone.join_the_dots(x, y, new), share * spread(x, y)
+            return mean, mean - reach, mean + reach
+
+        assert verdict("fill_the_gaps", answer).mistake == "arbitrary_width"
 
 
 @pytest.mark.parametrize(
@@ -313,16 +332,17 @@ GOOD = capstone.seasonal, join_the_dots
     [
         (procedure(look_up), "straight line"),
         (procedure(capstone.seasonal), "misses its cycle"),
-        (procedure(*GOOD, held_out=False), "too few targets"),
-        (procedure(*GOOD, reach=np.sqrt), "too few targets"),
-        (procedure(*GOOD, reach=lambda mse: 1e6), "times wider"),
-        (procedure(*GOOD, reach=lambda mse: 2), "too few targets|times wider"),
+        (procedure(partial(capstone.smooth, length=3)), "misses its cycle"),
+        (procedure(*GOOD, held_out=False), "training error"),
+        (procedure(*capstone.FAMILIES, held_out=False), "training error"),
+        (procedure(capstone.seasonal, two_neighbours, held_out=False), "training error"),
+        (procedure(*GOOD, reach=lambda mse: 1.96 * (mse / 100) ** 0.5), "too few targets"),
+        (procedure(*GOOD, reach=lambda mse: 1e6), "a fixed number"),
+        (procedure(*GOOD, reach=lambda mse: 2), "a fixed number"),
         (procedure(*GOOD, reach=lambda mse: 1.96 * mse), "squared units"),
-        (procedure(*GOOD, reach=lambda mse: 3 * 1.96 * mse**0.5), "times wider"),
     ],
 )
-def test_look_ups_and_dishonest_intervals_fail_the_capstone(answer, message):
-    for seed in range(3):
-        result = verdict("fill_the_gaps", answer, seed)
-        assert result.status == "failed"
-        assert re.search(message, result.message)
+def test_the_capstone_names_each_shortcut(answer, message):
+    result = verdict("fill_the_gaps", answer)
+    assert result.status == "failed"
+    assert message in result.message
