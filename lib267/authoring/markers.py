@@ -41,14 +41,10 @@ def marker_in(text: str, is_code: bool) -> str | None:
     if not is_code and (found := MARKUP.search(text)):
         return found[0]
     lines = text.splitlines()
-    for line in lines:
-        capitals = re.findall(r"(?<![A-Za-z])[A-Z][A-Z\W_]+(?![a-z])", line)
-        if any(SHOUTED.search(_plain(run)) for run in capitals):
-            return line
-        # Code may have a variable called `test_start`, so only a line of bare words counts there.
-        if is_code and not re.search(r"[=(\[,]|\w[_.]\w", line) and MARKER.fullmatch(_plain(line)):
-            return line
+    if line := next((line for line in lines if _is_marked(line, is_code)), None):
+        return line
     prose = "\n".join(line.partition("#")[2].strip() for line in lines) if is_code else text
+    prose = re.sub(r"`\w+`", "name", prose)
     # A wrapped sentence may leave the word "solution" alone on its last line.
     unwrapped = re.sub(r"(?<=[a-z,])\n *(?=[a-z]+[.:,;?!)])", " ", prose)
     for pattern, pieces in ((MARKER, _pieces(prose)), (LABEL, _pieces(unwrapped))):
@@ -56,6 +52,19 @@ def marker_in(text: str, is_code: bool) -> str | None:
             return piece
     pair = PAIR.search(_plain(re.sub(r"[.,;]", " stop ", prose)))
     return pair and f"begin {pair[1]}"
+
+
+def _is_marked(line: str, is_code: bool) -> bool:
+    """Is there a marker in capitals, or one in a docstring?"""
+    if is_code:
+        code, _, comment = line.partition("#")
+        code = re.sub(r"\w+[_.]\w+", "name", code)  # a variable may be called TEST_START
+        bare_words = not re.search(r"[=(\[,]", code)
+        if (bare_words and MARKER.fullmatch(_plain(code))) or re.match(r"\W*Solution:", code):
+            return True
+        line = f"{code}#{comment}"
+    capitals = re.findall(r"(?<![A-Za-z])[A-Z][A-Z\W_]+(?![a-z])", line)
+    return any(SHOUTED.search(_plain(run)) for run in capitals)
 
 
 def marker_among(metadata: Mapping[str, Any]) -> str | None:
@@ -77,10 +86,15 @@ def _pieces(prose: str) -> Iterator[str]:
     """Whatever could be a marker by itself: a line, its label, a comment, or an element's text."""
     for line in prose.splitlines():
         yield line
-        yield line.partition(":")[0]
+        label = line.partition(":")[0]
+        if _plain(label) not in ("hidden", "ignore", "private", "secret"):  # "hidden: 8 units"
+            yield label
         yield from re.findall(r"#([^#]+)", line)
         yield from re.findall(r"(?:<!--|<summary>)(.*?)(?:-->|</summary>|$)", line)
-        yield from re.findall(r"^\W*?(?:\*\*|__|<(?:b|strong|h\d)>)(.+?)(?:\*\*|__|</)", line)
+        yield from re.findall(
+            r"^\W*?(?:\*\*|__|<(?:b|strong|h\d)>)([^*_<]+)(?:\*\*|__|</)(?! [a-z])", line
+        )
+        yield from re.findall(r"^\W*?(?:\*\*|__)([^*_]+)\.(?:\*\*|__)", line)
 
 
 def _plain(text: str) -> str:

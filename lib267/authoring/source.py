@@ -58,7 +58,7 @@ def read_source(
             if ids[needed] != 1:
                 raise UserError(f"there must be one cell for {needed}, not {ids[needed]}.")
         if course.package != BUILT_IN:  # whose solutions are public, and may be quoted
-            _refuse_repeats(cells, chapter)
+            _refuse_giveaways(cells, chapter)
     except UserError as error:
         raise UserError(f"{path.name}: {error}") from None
     return cells
@@ -105,12 +105,14 @@ def _named(text: str) -> str:
     return f"the cell starting `{first[:60]}`"
 
 
-def _refuse_repeats(cells: list[SourceCell], chapter: Chapter) -> None:
+def _refuse_giveaways(cells: list[SourceCell], chapter: Chapter) -> None:
     answers = {cell.id.removeprefix("answer-"): cell for cell in cells if cell.withheld}
     texts: dict[str, str] = defaultdict(str)
     for cell in cells:
         texts[_named(cell.blank)] += spaced(cell.blank)
     for name, exercise in chapter.exercises.items():
+        if marker := marker_in("\n\n".join(exercise.hints), is_code=False):
+            raise UserError(f"a hint for {name} has `{marker[:60]}`, but learners get every hint.")
         texts[f"the hints for {name}"] = spaced("\n".join(exercise.hints))
         for mistake in exercise.mistakes if isinstance(exercise, Code) else ():
             texts[f"the message of {name}'s mistake {mistake.name}"] = spaced(mistake.message)

@@ -88,6 +88,7 @@ def test_a_marker_is_refused_in_every_kind_of_cell(build, kind, marker):
         ("code", "assert f(1) == 2  # IGNORE"),
         ("code", '""" # BEGIN TEST CONFIG\nhidden: true\n"""'),
         ("code", '"""\nbegin solution\n42\n"""'),
+        ("code", 'def f():\n    """Solution: add one."""'),
         ("code", "# to_remove solution\nx = 42"),
         ("code", "# Reference solution to part (a)\nx = 42"),
         ("markdown", "**SOLUTION:** 42"),
@@ -144,8 +145,10 @@ def test_a_cell_that_its_metadata_calls_private_is_refused(build, heading):
         with_cell("code", "# It has one\n# solution.\nshifted_by = 73159"),
         f'{SOURCE}\n# %% The exact solution tags=["figure"]\nx = 1\n',
         f'{SOURCE}\n# %% nbgrader={{"grade": false, "solution": false, "locked": true}}\nx = 1\n',
+        with_cell("code", "TEST_START = END_TEST = 9  # hidden: how many units"),
+        with_cell("markdown", "**Solutions** of it differ.\n\n- `solution`: the weights"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_ordinary_words_build(build, source):
     assert "np.max" not in build(source)
@@ -178,6 +181,8 @@ def test_a_solution_in_hints_or_messages_is_refused(build):
     build(hints=["Start with `highest = np.max(x)`."])
     with pytest.raises(UserError, match="repeated in the hints"):
         build(hints=["Start with `highest = np.max(x)`.", "Then `highest - np.min(x)`."])
+    with pytest.raises(UserError, match="learners get every hint"):
+        build(hints=["BEGIN SOLUTION Subtract the ends."])
     with pytest.raises(UserError, match="repeated in the message"):
         build(hints=[], mistakes=[Mistake("m", max, "It is `np.max(x) - np.min(x)`.")])
 
