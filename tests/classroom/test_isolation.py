@@ -152,6 +152,21 @@ def test_it_leaves_no_process(other_user):
     assert not sleepers(seconds)
 
 
+def test_a_chain_of_forks_is_ended_too(as_other_user):
+    chain = """
+        if not os.fork():
+            for _ in range(2000):
+                try:
+                    os.fork() and os._exit(0)
+                except OSError:
+                    time.sleep(0.005)
+            os._exit(0)
+    """
+    assert as_other_user(chain) == "done"
+    mine = "[p for p in psutil.process_iter(['uids']) if p.info['uids'].real == os.getuid()]"
+    assert as_other_user(f"import psutil; assert len({mine}) == 1") == "done"
+
+
 def test_its_resources_are_limited(inside):
     assert inside(f"bytearray({limits.MEMORY_BYTES})") == "MemoryError"
     assert inside(f"open('big', 'wb').write(bytes({limits.DISK_BYTES + 2**20}))") == "OSError"
