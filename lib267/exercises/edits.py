@@ -5,7 +5,6 @@ A remark says where to look, and never what to write. `{}` in it stands for the 
 """
 
 import ast
-import copy
 import functools
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
@@ -65,6 +64,8 @@ ALTERNATIVES = {
     "hstack": "vstack column_stack",
     "vstack": "hstack column_stack",
 }
+#: What an edit may rename a called function to.
+FUNCTION_NAMES = sorted({*LOOKALIKES, *" ".join(ALTERNATIVES.values()).split()})
 STEPS = {
     "is a square or a square root missing from `{}`": ["_ ** 2", "__np.sqrt(_)"],
     "is the sign of `{}` right": ["-_", "abs(_)"],
@@ -79,8 +80,8 @@ STEPS = {
 
 
 def changed(node: Node, **fields: object) -> Node:
-    other = copy.copy(node)
-    vars(other).update(fields)
+    other = type(node).__new__(type(node))  # several times faster than `copy.copy`
+    vars(other).update(vars(node), **fields)
     return other
 
 
@@ -92,8 +93,8 @@ def fill(template: str, piece: Any) -> ast.expr:
             return list(map(put, node))
         if isinstance(node, ast.Name) and node.id == "_":
             return piece
-        if isinstance(node, ast.AST):
-            return type(node)(**{name: put(value) for name, value in ast.iter_fields(node)})
+        if isinstance(node, ast.AST) and node._fields:
+            return changed(node, **{name: put(getattr(node, name)) for name in node._fields})
         return node
 
     filled: ast.expr = put(_parsed(template))

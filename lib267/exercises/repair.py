@@ -1,203 +1,165 @@
 """Find the slip in a wrong answer: the one small change to the learner's code that makes it pass.
 
-`Variants` runs in the learner's process and knows nothing of what is right. `locate` is the judge's.
+`Variants` belongs to the learner's process and knows nothing of what is right; the changes run in
+a worker (see `search`). `locate` is the judge's.
 """
 
-import ast
+import contextlib
 import functools
 import inspect
-import itertools
-import textwrap
+import linecache
 import time
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from types import FunctionType
 from typing import Any
 
-from lib267.exercises import edits
-from lib267.exercises.guarded import Guard
-from lib267.exercises.inspection import Reach, is_learners
-from lib267.exercises.judge import Exam
-from lib267.exercises.result import Result
-from lib267.exercises.running import Outcome, Request, run_cases
+import numpy as np
 
-#: CPU seconds for the whole search, for one variant on one case, and for one on all the cases.
-SEARCH_SECONDS, TRIAL_SECONDS, PROOF_SECONDS = 0.4, 0.02, 0.12
-BATCH, MOST_VARIANTS, MOST_LINES = 50, 5_000, 60
-HARMLESS_PACKAGES = {
-    "numpy",
-    "scipy",
-    "math",
-    "itertools",
-    "functools",
-    "statistics",
-    "collections",
-}
-HARMLESS_PACKAGES |= {"fractions", "operator", "lib267"}
-SIDE_EFFECTS = {
-    "open",
-    "exec",
-    "eval",
-    "getattr",
-    "setattr",
-    "globals",
-    "__import__",
-    "get_ipython",
-}
-SIDE_EFFECTS |= {
-    "save",
-    "savez",
-    "savez_compressed",
-    "savetxt",
-    "savemat",
-    "tofile",
-    "dump",
-    "memmap",
-}
+from lib267.exercises import edits
+from lib267.exercises.inspection import is_learners
+from lib267.exercises.judge import Exam
+from lib267.exercises.plain import from_json
+from lib267.exercises.result import Result
+from lib267.exercises.running import Outcome, Raised, Request
+from lib267.exercises.search.parcel import Denied, pack
+from lib267.exercises.search.trials import Subject
+from lib267.exercises.search.worker import Worker
+
+#: CPU seconds for a whole search, and what a change that kills its worker counts as.
+SEARCH_SECONDS, LOST_WORKER_SECONDS = 0.4, 0.15
+#: By the clock, however busy the machine is, and with starting the worker included.
+LONGEST_SEARCH_SECONDS = 8.0
+BATCH, MOST_VARIANTS = 50, 5_000
 
 #: run(start, stop, cases) gives, for each of those variants, its remark and its outcomes.
+#: Variant 0 is the answer as written. A call without cases ends the search.
 Runner = Callable[[int, int, Sequence[int]], list[tuple[str, list[Outcome]]]]
+
+#: The worker of the last search, if it is fit for another.
+_idle: list[Worker] = []
 
 
 def locate(result: Result, exam: Exam, run: Runner) -> Result:
     """The result, with a pointer to the slip if one change mends the answer on every case."""
-    case = result.lead
-    if case is None:
+    if result.lead is None:
         return result
+    remark = _first_mend(result.lead, exam, run)
+    run(0, 0, [])
+    if not remark:
+        return result
+    pointer = f"One small change would make it pass. {remark[:400]}"
+    return replace(result, message=f"{result.message} {pointer}")
+
+
+def _first_mend(lead: int, exam: Exam, run: Runner) -> str | None:
     everything = range(len(exam.expected))
     for start in range(0, MOST_VARIANTS, BATCH):
-        batch = run(start, start + BATCH, [case])
-        for number, (remark, (outcome,)) in enumerate(batch, start):
-            if exam.is_right(case, outcome):
-                for _, outcomes in run(number, number + 1, everything):
-                    if all(exam.is_right(*pair) for pair in zip(everything, outcomes, strict=True)):
-                        pointer = f"One small change would make it pass. {remark[:400]}"
-                        return replace(result, message=f"{result.message} {pointer}")
+        batch = run(start, start + BATCH, [lead])
+        for number, (remark, outcomes) in enumerate(batch, start):
+            if not _all_right(exam, [lead], outcomes):
+                continue
+            if number == 0:  # so the text, or the state that it meets, is not what failed
+                return None
+            if any(_all_right(exam, everything, o) for _, o in run(number, number + 1, everything)):
+                return remark
         if len(batch) < BATCH:
             break
-    return result
+    return None
+
+
+def _all_right(exam: Exam, cases: Sequence[int], outcomes: list[Outcome]) -> bool:
+    try:
+        with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+            return all(exam.is_right(*pair) for pair in zip(cases, outcomes, strict=True))
+    except Exception:  # a guess can return what no author thought of
+        return False
 
 
 class Variants:
-    """A Runner. It has no variants of a function that might touch anything but its inputs."""
+    """A Runner. It has no variants of a function that cannot be carried to the worker.
 
-    def __init__(self, answer: Any, request: Request) -> None:
-        self._request, self._spent = request, 0.0
-        self._made: list[tuple[ast.FunctionDef, ast.stmt, ast.AST, str]] = []
-        self._more: Iterator[Any] = iter(())
-        reach = Reach.of(answer)
-        own = [item for item in reach.objects if _is_learners_function(item)]
-        trees = list(map(_harmless_tree, own))
-        packages = {
-            str(item.__name__ if inspect.ismodule(item) else getattr(item, "__module__", "numpy"))
-            for item in reach.objects
-            if not _is_learners_function(item)
-        }
-        safe = "lib267.notebook" not in packages and {
-            name.partition(".")[0] for name in packages
-        } <= HARMLESS_PACKAGES | {"builtins"}
-        if own and own[0] is answer and safe and not reach.variables and None not in trees:
-            self._guard = Guard(answer.__globals__)
-            for helper in filter(None, trees[1:]):
-                self._guard.define(helper)
-            self._more = _variants_of(trees[0])
+    With `fork`, the worker is a copy of this process, and lasts for this search only. That is for
+    graders on Linux, where a new Python is slow to start, or cannot start at all.
+    """
+
+    def __init__(self, answer: Any, request: Request, fork: bool = False) -> None:
+        self._fork, self._left = fork, SEARCH_SECONDS
+        self._deadline = time.monotonic() + LONGEST_SEARCH_SECONDS
+        self._worker: Worker | None = None
+        self._subject: Subject | None = None
+        with contextlib.suppress(Exception, Denied), warnings.catch_warnings(action="ignore"):
+            function = _function_in(answer)
+            functions, self._sets_attributes = pack((answer, function), edits.FUNCTION_NAMES)
+            driver, *cases = (pack(part)[0] for part in (request.driver, *request.cases))
+            self._subject = Subject(_text_around(function), functions, driver, cases)
 
     def __call__(
         self, start: int, stop: int, cases: Sequence[int]
     ) -> list[tuple[str, list[Outcome]]]:
-        request = Request([self._request.cases[i] for i in cases], self._request.driver)
-        found, began = [], time.thread_time()
-        self._made += itertools.islice(self._more, max(stop - len(self._made), 0))
-        for tree, statement, piece, remark in self._made[start:stop]:
-            now = time.thread_time()
-            if len(cases) == 1 and self._spent + now - began > SEARCH_SECONDS:
+        try:
+            if cases:
+                return self._run(start, stop, list(cases))
+            self._release()
+        except Exception:  # such as a system that allows no more processes
+            self._subject = self._worker = None
+        return []
+
+    def _run(self, start: int, stop: int, cases: list[int]) -> list[tuple[str, list[Outcome]]]:
+        found: list[tuple[str, list[Outcome]]] = []
+        failed = [Outcome(raised=Raised("Failed", ""))] * len(cases)
+        # A variant that has got as far as all the cases deserves a little longer.
+        extra = SEARCH_SECONDS / 2 * (len(cases) > 1)
+        while self._subject and self._left + extra > 0 and start + len(found) < stop:
+            worker = self._worker = self._worker or self._prepared_worker()
+            command = (start + len(found), stop, cases, self._left + extra)
+            for remark, seconds, values in worker.ask(command, self._deadline):
+                self._left -= seconds
+                outcomes = values and [Outcome(value=from_json(value)) for value in values]
+                found.append((remark, outcomes or failed))
+            if worker.is_usable:
                 break
-            self._guard.deadline = now + (TRIAL_SECONDS if len(cases) == 1 else PROOF_SECONDS)
-            try:
-                with warnings.catch_warnings(action="ignore"):
-                    outcomes = run_cases(self._guard.define(tree), request)
-            except (SyntaxError, ValueError, TypeError):  # such as `break` outside a loop
-                outcomes = [Outcome() for _ in cases]
-            found.append((_sentence(statement, piece, remark), outcomes))
-        self._spent += time.thread_time() - began
-        return found if self._spent < 1.5 * SEARCH_SECONDS else found[:1] * (len(cases) > 1)
+            if start + len(found) == 0 or time.monotonic() > self._deadline:
+                self._subject = None
+            else:
+                found.append(("", failed))
+            self._worker, self._left = None, self._left - LOST_WORKER_SECONDS
+        return found[: stop - start]
+
+    def _prepared_worker(self) -> Worker:
+        worker = _idle.pop() if _idle and not self._fork else None
+        if not (worker and worker.is_usable):
+            worker = Worker(self._fork)
+        worker.ask(self._subject, self._deadline)
+        if not worker.is_usable:
+            raise ChildProcessError
+        return worker
+
+    def _release(self) -> None:
+        """Keep the worker only if this search cannot have left a mark on its libraries."""
+        worker, self._worker, self._subject = self._worker, None, None
+        if not worker:
+            return
+        if self._fork or self._sets_attributes or worker.ask(None, self._deadline) != [True]:
+            worker.close()
+        else:
+            _idle[:] = [worker]
 
 
-@functools.lru_cache(maxsize=512)
-def _text(node: ast.AST) -> str:
-    return ast.unparse(node).partition("\n")[0]
+def _function_in(answer: Any) -> FunctionType:
+    """The learner's function, from inside any decorators."""
+    while isinstance(answer := inspect.unwrap(answer), functools.partial):
+        answer = answer.func
+    if not (isinstance(answer, FunctionType) and is_learners(answer.__code__.co_filename)):
+        raise Denied("not the learner's function")
+    return answer
 
 
-def _sentence(statement: ast.stmt, piece: ast.AST, remark: str) -> str:
-    line, part = _text(statement), _text(piece)
-    return f"Look at `{line}`: {remark.replace('`{}`', f'`{part}`' if len(part) < 50 else 'it')}?"
-
-
-def _is_learners_function(item: Any) -> bool:
-    return isinstance(item, FunctionType) and is_learners(item.__code__.co_filename)
-
-
-def _harmless_tree(function: FunctionType) -> Any:
-    try:
-        source = textwrap.dedent(inspect.getsource(function))
-        tree = ast.parse(source).body[0]
-    except (OSError, SyntaxError, IndexError):
-        return None
-    if not isinstance(tree, ast.FunctionDef) or tree.name != function.__name__:
-        return None
-    if ast.get_docstring(tree) and len(tree.body) > 1:
-        del tree.body[0]
-    for node in ast.walk(tree):
-        match node:
-            case ast.Global() | ast.AugAssign(op=ast.Pow()):
-                return None
-            case ast.Name(id=name) | ast.Attribute(attr=name) | ast.alias(name=name) if (
-                name in SIDE_EFFECTS
-            ):
-                return None
-            case (
-                ast.Import(names=[ast.alias(name=module), *_]) | ast.ImportFrom(module=str(module))
-            ):
-                if module.partition(".")[0] not in HARMLESS_PACKAGES:
-                    return None
-    too_long = len(source.splitlines()) > MOST_LINES
-    return None if tree.decorator_list or function.__closure__ or too_long else tree
-
-
-def _variants_of(tree: ast.FunctionDef) -> Iterator[Any]:
-    """The likeliest kinds of slip first, since the first change that works is the one reported."""
-    stored = [
-        n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
-    ]
-    names = list(dict.fromkeys([a.arg for a in ast.walk(tree) if isinstance(a, ast.arg)] + stored))
-    kinds: list[Any] = [edits.brackets, edits.slips, edits.details, edits.statements, None]
-    kinds += [functools.partial(edits.other_variable, names=names), edits.missing_step]
-    for kind in [*kinds, functools.partial(edits.missing_term, names=names)]:
-        yield from _rewrite(tree, tree, kind)
-
-
-def _rewrite(node: Any, statement: ast.stmt, kind: Any) -> Iterator[Any]:
-    """Each way of applying one edit of this kind (None: moving a statement) at or below `node`."""
-    if isinstance(node, list):
-        if kind is None and node and isinstance(node[0], ast.stmt):
-            yield from (
-                (new, moved, moved, remark) for new, moved, remark in edits.placements(node)
-            )
-        for i, child in enumerate(node):
-            for new, *rest in _rewrite(child, statement, kind):
-                yield [*node[:i], new, *node[i + 1 :]], *rest
-    elif isinstance(node, ast.AST):
-        statement = node if isinstance(node, ast.stmt) else statement
-        for field, child in ast.iter_fields(node):
-            if field == "func" and _is_module_or_function(child):
-                continue
-            for new, *rest in _rewrite(child, statement, kind):
-                yield edits.changed(node, **{field: new}), *rest
-        for new, remark in kind(node) if kind else ():
-            yield new, statement, node, remark
-
-
-def _is_module_or_function(func: ast.expr) -> bool:
-    """The `f` of `f(x)` and the `np` of `np.exp(x)` are not values to vary."""
-    return isinstance(func, ast.Name) or _text(func).startswith(("np.", "math.", "rng.", "stats."))
+def _text_around(function: FunctionType) -> str:
+    """The whole cell or file, in which line numbers and indentation mean what they should."""
+    filename = function.__code__.co_filename
+    linecache.checkcache(filename)
+    if lines := linecache.getlines(filename):
+        return "".join(lines)
+    raise Denied("no source")

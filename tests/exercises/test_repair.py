@@ -1,18 +1,17 @@
 """Pointing at the one small change that mends an answer."""
 
-import ast
-import time
+import linecache
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from lib267 import check, notebook
-from lib267.exercises.guarded import Guard, TooMuch
 from lib267.exercises.judge import exam
 from lib267.exercises.session import Session
 
 from support import COURSE
+from support.search import cell, pointer
 
 
 @pytest.fixture(autouse=True)
@@ -51,7 +50,7 @@ def other_variable(y_hat, y):
 @pytest.mark.parametrize(
     ("answer", "words"),
     [
-        (no_brackets, "where do the brackets belong in `y_hat - y ** 2`"),
+        (no_brackets, "where do the brackets belong in `y_hat - y**2`"),
         (early_return, "Look at `return total / len(y)`: is it indented too far"),
         (overwrites, "replace the old value, or build on it"),
         (other_variable, "is `y` the variable you mean"),
@@ -83,20 +82,120 @@ def keeps_notes(y_hat, y):
     return np.sum(y_hat - y**2) / len(y)
 
 
+SLIP = "return np.sum((y_hat - y) ** 2)"
+FORMS = {
+    "annotations": f"def f(y_hat: np.ndarray, y: 'list[float]') -> np.float64:\n  {SLIP}",
+    "a power as a default": f"def f(y_hat, y, tol=10**-9, *, more=[0] * 2):\n  {SLIP}",
+    "a default that is gone": f"w = np.ones(3)\ndef f(y_hat, y, w=w):\n  {SLIP}\ndel w",
+    "a function as a default": f"def f(y_hat, y, g=lambda v: v):\n  {SLIP}",
+    "a lambda": f"f = lambda y_hat, y: {SLIP.removeprefix('return ')}",
+    "a decorator": f"""
+import functools
+def logged(g):
+    @functools.wraps(g)
+    def wrapper(*args):
+        print(args)
+        return g(*args)
+    return wrapper
+@logged
+def f(y_hat, y):
+    {SLIP}""",
+    "a closure": """
+def make(power):
+    def f(y_hat, y):
+        return np.sum((y_hat - y) ** power)
+    return f
+f = make(2)""",
+    "a partial": f"import functools\ndef g(k, y_hat, y):\n  {SLIP}\nf = functools.partial(g, 1)",
+    "a constant and a helper": """
+POWER = 2
+def square(v):
+    return v ** POWER
+def f(y_hat, y):
+    return np.sum(square(y_hat - y))""",
+    "recursion": f"""
+def f(y_hat, y, again=True):
+    if again:
+        return f(y_hat, y, False)
+    {SLIP}""",
+    "inner definitions": f"""
+def f(y_hat, y):
+    class Box:
+        size: int = len(y)
+    async def never(): await y
+    def inner(v: Box): return v
+    match (n := Box.size):
+        case 0 | -1: return inner(n)
+    {SLIP}""",
+    "odd indentation": f'if True:\n\tdef f(y_hat, y):\n\t\t"""a\nb"""\n# c\n\t\t{SLIP}',
+    "imports": f"def f(y_hat, y):\n  import math\n  from scipy.special import expit\n  {SLIP}",
+    "names from a library": """
+from numpy import sum, mean
+def f(y_hat, y):
+    return sum((y_hat - y) ** 2)""",
+}
+
+
+@pytest.mark.parametrize("source", FORMS.values(), ids=FORMS)
+def test_the_slip_is_located_however_the_function_is_written(source):
+    message = check("mean_squared_error", cell(source)["f"]).message
+    assert "is `sum` the function you need" in message
+
+
+def test_a_default_can_be_the_slip():
+    answer = cell("def f(y_hat, y, *, power=3):\n  return np.mean((y_hat - y) ** power)")["f"]
+    assert "is the number `3` right" in pointer(answer)
+    assert answer.__kwdefaults__ == {"power": 3}
+
+
 @pytest.mark.parametrize(
-    "body",
+    ("body", "words"),
     [
-        "while True: pass",
-        "return 9 ** 9 ** 9",
-        "return [0] * 10**10",
-        "return np.ones((9999, 9999))",
-        "return np.arange(0, 1, 1e-9)",
-        "return list(itertools.product(range(9), repeat=99))",
+        (
+            "return np.mean((y_hat-y)^2)",
+            "`return np.mean((y_hat-y)^2)`: is the operator in `(y_hat-y)^2`",
+        ),
+        (
+            "ŷ = y_hat; return np.mean((ŷ+y)**2)  # é",
+            "`return np.mean((ŷ+y)**2)`: is the operator in `ŷ+y`",
+        ),
+        (
+            "return np.mean(\n    (y_hat  +  y) ** 2.0\n)",
+            "`(y_hat  +  y) ** 2.0`: is the operator in `y_hat  +  y`",
+        ),
     ],
 )
-def test_a_guessed_variant_cannot_run_away(body):
-    guard = Guard({"np": np, "itertools": __import__("itertools")})
-    function = guard.define(ast.parse(f"def f():\n    {body}").body[0])
-    guard.deadline = time.thread_time() + 0.01
-    with pytest.raises(TooMuch):
-        function()
+def test_the_learners_own_text_is_quoted(body, words):
+    answer = cell(f"def f(y_hat, y):\n  {body}")["f"]
+    assert words in check("mean_squared_error", answer).message
+
+
+WITHOUT_POINTER = {
+    "a class": f"class f:\n  def __new__(cls, y_hat, y):\n    {SLIP}",
+    "a coroutine": f"async def f(y_hat, y):\n  {SLIP}",
+    "two lambdas": "f, g = lambda a, b: np.sum((a - b) ** 2), lambda a, b: 0",
+    "no source": f"exec('def f(y_hat, y): {SLIP}')",
+    "a library's function": "f = np.dot",
+    "too much data": f"big = np.zeros(10**7)\ndef f(y_hat, y):\n  big\n  {SLIP}",
+    "a generator's state": f"g = (k for k in [1])\ndef f(y_hat, y):\n  g\n  {SLIP}",
+    "another module": f"import os\ndef f(y_hat, y):\n  os.sep\n  {SLIP}",
+}
+
+
+@pytest.mark.parametrize("source", WITHOUT_POINTER.values(), ids=WITHOUT_POINTER)
+def test_what_cannot_be_carried_gets_no_pointer(source):
+    assert pointer(cell(source)["f"]) == ""
+
+
+@pytest.mark.parametrize(
+    "text", ["def f(y_hat, y):\n  return 1 * np.mean((y_hat - y) ** 2)\n", "def f(:\n", "\n" * 3]
+)
+def test_text_that_has_changed_since_it_ran_gets_no_pointer(text):
+    answer = cell(f"def f(y_hat, y):\n  {SLIP}")["f"]
+    linecache.cache[answer.__code__.co_filename][2][:] = text.splitlines(True)
+    assert pointer(answer) == ""
+
+
+def test_annotations_do_not_make_check_raise():
+    source = "def f(X: np.ndarray) -> np.ndarray: return X - X[0]"
+    assert check("center_columns", cell(source)["f"]).status == "failed"
