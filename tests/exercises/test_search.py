@@ -214,7 +214,8 @@ worker.START = {imitation!r} + worker.START.replace(
 )
 pointer(cell("def f(y_hat, y):\\n  x = np.linspace(0, 1, 20_000)\\n  return x[:, None] - x")["f"])
 repair._idle.clear()
-print(*(resource.getrusage(who).ru_maxrss for who in (0, -1)))
+print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
     output = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT / "tests", text=True)
     notebook, its_workers = (1024 * int(size) for size in output.split())
