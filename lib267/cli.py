@@ -205,6 +205,10 @@ def grade(
         float, typer.Option(min=0.01, metavar="X", help="Multiply the time limits by X.")
     ] = 1.0,
     course_name: CourseName = None,
+    course_version: Annotated[
+        str | None,
+        typer.Option(metavar="V", help="Count this version's exercises. Default: the class's own."),
+    ] = None,
 ) -> None:
     """Grade a class. Run it again to resume, or to regrade only what changed."""
     from lib267.classroom.assignment import Selection
@@ -223,6 +227,7 @@ def grade(
         scheduler=scheduler,
         isolated=sandbox,
         time_factor=time_factor,
+        version=course_version,
     )
     for line in grade_class(options).lines():
         typer.echo(line)

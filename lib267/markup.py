@@ -4,6 +4,8 @@ import functools
 import re
 from typing import TYPE_CHECKING, Any
 
+from lib267.commands import runnable
+
 if TYPE_CHECKING:
     import jinja2
 
@@ -24,7 +26,7 @@ def _environment() -> "jinja2.Environment":
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["ticks"] = ticks
+    environment.filters |= {"ticks": ticks, "runnable": runnable}
     return environment
 
 

@@ -7,8 +7,9 @@ from typing import Any
 
 from lib267.errors import UserError
 from lib267.exercises.course import BUILT_IN
+from lib267.exercises.quiet import current_shell
 from lib267.exercises.result import Note, Progress, Result
-from lib267.exercises.running import MISSING, current_shell
+from lib267.exercises.running import MISSING
 from lib267.exercises.session import Namespace, Session
 
 #: A grader puts its own session here.
@@ -32,7 +33,9 @@ def _display(note: Note) -> None:
 
 def setup(chapter: str, version: str | None = None, course: str = BUILT_IN) -> None:
     """Name the chapter and the course version that this notebook is, and style its figures."""
-    session.open(chapter, course, current_shell())
+    session.open(chapter, course, shell := current_shell())
+    for offered in (hint, solution) if shell else ():  # cards name them, imported or not
+        shell.user_ns.setdefault(offered.__name__, offered)
     if session.attended:
         import matplotlib
 
@@ -54,24 +57,40 @@ def check(name: str, answer: Any = MISSING, *, time_factor: float = 1) -> Result
 
     `time_factor` multiplies the time limit, which is 5 seconds for most exercises.
     """
-    return session.check(name, answer, _callers_names(), time_factor)
+    names = _callers_names()
+    return session.check(session.name_of(name, names), answer, names, time_factor)
 
 
-def hint(name: str) -> Note | None:
+def hint(name: str) -> Note:
     """The next hint for an exercise."""
-    return session.hint(name) if session.attended else None
+    names = _callers_names()
+    name = session.name_of(name, names)
+    fetch = "" if names.get("solution") is solution else "from lib267 import solution; "
+    return session.hint(name, f'{fetch}solution("{name}")')
 
 
-def progress() -> Progress | None:
-    """Check all of this chapter's answers as they stand."""
-    return session.progress(_callers_names()) if session.attended else None
+def solution(name: str) -> Note:
+    """The worked answer to an exercise that you have tried."""
+    names = _callers_names()
+    return session.solution(session.name_of(name, names), names)
+
+
+def progress() -> Progress:
+    """This chapter's points, as the grader gives them for the saved notebook."""
+    return session.progress(_callers_names())
 
 
 def yours(name: str) -> Callable[..., Any]:
     """Your function if it passes its check; until then the library's, with a note saying so."""
-    function, own = session.engine(name, _callers_names())
+    names = _callers_names()
+    function, own = session.engine(name := session.name_of(name, names), names)
     if session.attended and not own:
-        _display(Note("Stand-in.", f"This uses the library's `{name}` until yours passes."))
+        _display(
+            Note(
+                "Stand-in.",
+                f"This ran with the library's `{name}`. Once yours passes, run it again.",
+            )
+        )
     return function
 
 

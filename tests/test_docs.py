@@ -63,14 +63,15 @@ def test_the_instructors_page(tmp_path):
 
 def test_from_an_empty_folder_to_a_graded_class(tmp_path, tmp_path_factory):
     need_isolation()
-    look_around = """
-        import os, sys
-        assert not [name for name in sys.modules if "stats101" in name]
-        assert not os.path.exists({!r})
+    looks_around = """
+        def data_range(x):
+            import os, sys
+            assert not [name for name in sys.modules if "stats101" in name]
+            assert not os.path.exists({!r})
+            return max(x) - min(x)
     """
-    right = "def data_range(x):\n    return max(x) - min(x)"
     answers = {
-        "ada": textwrap.dedent(look_around.format(str(tmp_path / "stats101"))) + right,
+        "ada": textwrap.dedent(looks_around.format(str(tmp_path / "stats101"))),
         "bo": "def data_range(x):\n    return max(x)",
         "cy": "def data_range(x):\n    return max(0, *x) - min(x)",  # wrong only on private cases
     }

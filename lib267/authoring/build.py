@@ -40,21 +40,39 @@ class Target:
 
 def targets(root: Path, course: Course, chapters: Sequence[Chapter]) -> Iterator[Target]:
     for chapter in chapters:
+        _ = chapter.salt  # made now, so that every copy of the course has the same
         cells = read_source(root / "solutions" / f"{chapter.stem}.py", chapter, course)
         blank = notebook_bytes(cells, solved=False)
         yield Target(root / "solutions" / f"{chapter.stem}.ipynb", notebook_bytes(cells, True))
         yield Target(root / "notebooks" / f"{chapter.stem}.ipynb", blank)
+        yield _record(chapter, "versions", _versions(chapter, blank))
+        worked = {c.id[7:]: c.solution for c in cells if c.id.startswith("answer-")}
+        yield _record(chapter, "worked", worked)
         # The package's own copy is how the grader knows an untouched notebook.
         yield Target(chapter.blank, blank)
-        yield Target(chapter.history, _history(chapter, blank))
+        yield _record(chapter, "history", _history(chapter, blank))
 
 
-def _history(chapter: Chapter, blank: bytes) -> bytes:
-    history = json.loads(chapter.history.read_bytes()) if chapter.history.exists() else {}
+def _record(chapter: Chapter, name: str, content: dict[str, Any]) -> Target:
+    lines = [f"{json.dumps(key)}: {json.dumps(content[key])}" for key in sorted(content)]
+    return Target(chapter.folder / f"{name}.json", ("{\n" + ",\n".join(lines) + "\n}\n").encode())
+
+
+def _history(chapter: Chapter, blank: bytes) -> dict[str, list[str]]:
+    history: dict[str, list[str]] = chapter.built("history")
     for cell in json.loads(blank)["cells"]:
         history[cell["id"]] = sorted({*history.get(cell["id"], []), digest(cell)})
-    lines = [f"{json.dumps(key)}: {json.dumps(history[key])}" for key in sorted(history)]
-    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+    return history
+
+
+def _versions(chapter: Chapter, blank: bytes) -> dict[str, list[str]]:
+    """Each version's exercises. The last build's count too, as it may have kept no such record."""
+    versions: dict[str, list[str]] = chapter.built("versions")
+    for built in [chapter.released, blank] if chapter.blank.exists() else [blank]:
+        ids = [cell["id"] for cell in json.loads(built)["cells"]]
+        version = str(reading.version_of(reading.parse(built)))
+        versions[version] = [key[7:] for key in ids if key.startswith("answer-")]
+    return versions
 
 
 def _digest(cells: Sequence[reading.Cell]) -> str:

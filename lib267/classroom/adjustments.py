@@ -69,5 +69,12 @@ def apply(mark: Mark, adjustments: Sequence[Adjustment], assigned: Mapping[str, 
             mark.points[adjustment.exercise] = adjustment.points
         elif adjustment.points is not None and not adjustment.exercise:
             extra += adjustment.points
-    if mark.status in ("graded", "missing") or extra > 0 or len(mark.points) == len(assigned):
+    complete = len(mark.points) == len(assigned)
+    if mark.status == "not graded":
+        mark.status = "graded" if complete else mark.status
+    if (
+        mark.status in ("graded", "missing")
+        or complete
+        or (extra > 0 and mark.status != "not graded")
+    ):
         mark.score = max(sum(mark.points.values()) + extra, 0)

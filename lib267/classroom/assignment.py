@@ -1,6 +1,8 @@
 """Which exercises count."""
 
-from collections.abc import Sequence
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from lib267.errors import UserError
@@ -28,8 +30,10 @@ class Selection:
     def is_explicit(self) -> bool:
         return bool(self.chapters or self.exercises)
 
-    def resolve(self, course: Course, default: Sequence[Chapter]) -> Assignment:
-        """Whole chapters, except that a chapter with named exercises counts only those."""
+    def resolve(
+        self, course: Course, default: Sequence[Chapter], version: str | None = None
+    ) -> Assignment:
+        """Whole chapters as `version` had them, but only the named exercises of those with any."""
         narrowed = set(map(course.chapter_of, self.exercises))
         chosen = narrowed | set(map(course.chapter, self.chapters)) or set(default)
         if not chosen:
@@ -40,11 +44,31 @@ class Selection:
             name: exercise
             for chapter in course.chapters
             if chapter in chosen
+            for had in [chapter.built("versions").get(version, chapter.exercises)]
             for name, exercise in chapter.exercises.items()
-            if (chapter not in narrowed or name in self.exercises)
+            if name in had
+            and (chapter not in narrowed or name in self.exercises)
             and (isinstance(exercise, Code) or not self.code_only)
         }
+        if later := [n for n in self.exercises if n not in exercises and not self.code_only]:
+            raise UserError(
+                f"Version {version} has no {later[0]}. Use --course-version for another."
+            )
         if not exercises:
             raise UserError("Those options leave no exercise to grade.")
         chapters = [c for c in course.chapters if c in chosen and c.exercises.keys() & exercises]
         return Assignment(chapters, exercises)
+
+
+def known_versions(course: Course) -> set[str]:
+    return {course.version, *(v for chapter in course.chapters for v in chapter.built("versions"))}
+
+
+def most_common_version(versions: Iterable[str]) -> str | None:
+    """On a tie the older, which asks nothing that some of the class were never given."""
+    counts = Counter(versions)
+
+    def age(version: str) -> list[str]:
+        return [part.zfill(20) for part in re.findall(r"\d+|\D+", version)]
+
+    return min(counts, key=lambda version: (-counts[version], age(version)), default=None)

@@ -12,7 +12,6 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from lib267.classroom import job
 from lib267.classroom.assignment import Selection
 from lib267.classroom.grading import Options, grade_class
 from lib267.classroom.sandbox import Sandbox
@@ -20,6 +19,7 @@ from lib267.classroom.store import Store
 from lib267.errors import UserError
 from lib267.exercises import Course
 from lib267.exercises.course import BUILT_IN
+from lib267.grading.fingerprints import files_of
 
 SETUP = """#!/usr/bin/env bash
 set -euo pipefail
@@ -55,9 +55,7 @@ def _wheel() -> dict[str, bytes]:
     """A wheel of the lib267 that is running, which may have no checkout to build from."""
     installed = metadata.distribution("lib267")
     info = f"lib267-{installed.version}.dist-info"
-    files = {
-        f"lib267/{n}": content for n, content in job.files_of(Path(__file__).parents[1]).items()
-    }
+    files = {f"lib267/{n}": content for n, content in files_of(Path(__file__).parents[1]).items()}
     for name in ("METADATA", "WHEEL", "entry_points.txt"):
         files[f"{info}/{name}"] = (installed.read_text(name) or "").encode()
     files[f"{info}/RECORD"] = "".join(f"{name},,\n" for name in [*files, f"{info}/RECORD"]).encode()
@@ -68,18 +66,19 @@ def autograder_zip(course: Course, selection: Selection) -> bytes:
     if not selection.is_explicit:
         raise UserError("Say what the assignment is, with --chapter or --exercise.")
     selection.resolve(course, [])
+    assert course.secret is not None  # made now, so that it is packed
     files = {"setup.sh": SETUP.encode(), "run_autograder": RUN.encode(), **_wheel()}
     name = BUILT_IN
     if course.package != BUILT_IN:
         name = course.folder.name
-        files |= {f"{name}/{n}": content for n, content in job.files_of(course.folder).items()}
+        files |= {f"{name}/{n}": content for n, content in files_of(course.folder).items()}
     files["assignment.json"] = json.dumps({"course": name, **asdict(selection)}).encode()
     return _zip(files)
 
 
 def can_isolate() -> bool:
     try:
-        Sandbox([], []).launch({}).close()
+        Sandbox([], []).launch().close()
     except UserError:
         return False
     return True

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,19 +13,22 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from lib267.classroom import adjustments as adjusting
 from lib267.classroom import job
-from lib267.classroom.assignment import Assignment, Selection
+from lib267.classroom.assignment import Assignment, Selection, known_versions, most_common_version
+from lib267.classroom.files import File, Spool
 from lib267.classroom.gradebook import Gradebook
 from lib267.classroom.marks import Mark, enrol
 from lib267.classroom.reports import Reports
 from lib267.classroom.roster import read_roster
 from lib267.classroom.store import Store
-from lib267.classroom.submissions import File, Spool, Submission, assigned_chapters, collect
+from lib267.classroom.submissions import Status, Submission, assigned_chapters, collect
 from lib267.classroom.workers import run_jobs
 from lib267.errors import UserError
-from lib267.exercises import Course
+from lib267.exercises import Chapter, Course
 from lib267.exercises.course import BUILT_IN
+from lib267.grading import fingerprints
 
 IMPORT_FILE = "import.csv"
+WORST_FIRST: tuple[Status, ...] = ("ambiguous", "unreadable", "not graded", "graded", "missing")
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,8 @@ class Options:
     time_factor: float = 1.0
     #: Isolate by another user's rights, and not by namespaces.
     other_user: bool = False
+    #: Whose exercises count. By default, the version that the output folder has settled on.
+    version: str | None = None
 
 
 @dataclass(frozen=True)
@@ -53,20 +58,46 @@ class Summary:
     #: How many notebooks had to be run.
     ran: int
     notices: list[str]
+    #: Causes that are not the students' own, to be read before any score.
+    alerts: list[str]
 
     def lines(self) -> Iterator[str]:
         counts = Counter(mark.status for mark in self.marks)
         statuses = ", ".join(f"{count} {status}" for status, count in counts.most_common())
-        yield f"{self.assignment.title}: {statuses}. Notebooks run this time: {self.ran}."
+        headline = f"{self.assignment.title}: {statuses}. Notebooks run this time: {self.ran}."
         troubled = [mark for mark in self.marks if mark.status in ("unreadable", "ambiguous")]
         lines = [f"{m.student} ({m.status}): {' '.join(m.notes)}" for m in troubled[:20]]
-        for line in lines + self.notices:  # a file's name must not steer the terminal
+        # A file's name must not steer the terminal.
+        for line in [*self.alerts, headline, *lines, *self.notices]:
             yield "".join(c if c.isprintable() else "?" for c in line)
 
 
 def grade_class(options: Options) -> Summary:
     with tempfile.TemporaryDirectory(prefix="lib267-") as folder:
         return _Class(options, Spool(Path(folder))).grade()
+
+
+def _note_causes(mark: Mark, results: dict[str, Any]) -> None:
+    affected: dict[str, list[str]] = defaultdict(list)
+    for name, result in results.items():
+        if result["status"] == "error":
+            affected[f"Not graded, through a fault of the course or lib267: {result['fault']}"] += [
+                name
+            ]
+        for lack in result["lacks"]:
+            affected[f"The grader lacks {lack}."] += [name]
+    mark.causes = set(affected)
+    mark.notes += [f"{cause} Affected: {', '.join(names)}." for cause, names in affected.items()]
+
+
+def _alerts(marks: Sequence[Mark]) -> list[str]:
+    """Every fault of the course, and what the grader lacked for more than one student."""
+    counts = Counter(cause for mark in marks for cause in sorted(mark.causes))
+    return [
+        f"{count} of {len(marks)} rows: {cause}"
+        for cause, count in counts.most_common()
+        if count > 1 or cause.startswith("Not graded")
+    ][:10]
 
 
 class _Class:
@@ -89,7 +120,9 @@ class _Class:
             raise UserError(f"There are no submissions in {options.submissions}.")
         self.notices = [f"Ignored, as nobody's work: {', '.join(ignored[:10])}."] * bool(ignored)
         common, rare = assigned_chapters(submissions)
-        self.assignment = options.selection.resolve(options.course, common)
+        chapters = options.selection.resolve(options.course, common).chapters
+        version = self._version(submissions, chapters)
+        self.assignment = options.selection.resolve(options.course, common, version)
         if rare and not options.selection.is_explicit:
             stems = ", ".join(chapter.stem for chapter in rare)
             self.notices.append(f"Left out, as few handed it in: {stems}. Use --chapter to choose.")
@@ -99,7 +132,34 @@ class _Class:
             points_of = {exercise.name: exercise.points for _, exercise in options.course}
             self.adjustments = adjusting.read_adjustments(adjustments, self.marks, points_of)
         self.setup = self._setup(source)
-        self.versions = job.versions()
+        self.packages = fingerprints.packages()
+        self._belongings: dict[File, str] = {}
+
+    def _version(self, submissions: Sequence[Submission], chapters: Sequence[Chapter]) -> str:
+        course, asked, state = self.options.course, self.options.version, self.store.state
+        if asked and asked not in (known := known_versions(course)):
+            raise UserError(f"The course has no version {asked}, only {', '.join(sorted(known))}.")
+        held = [
+            file.version
+            for submission in submissions
+            for chapter in chapters
+            for file in submission.choose(chapter).notebooks[:1]
+            if file.version
+        ]
+        before = state["versions"].get(course.package)
+        version = asked or before or most_common_version(held) or course.version
+        state["versions"][course.package] = version
+        notice = f"Graded out of the exercises of course version {version}"
+        if version not in known_versions(course):
+            notice = f"The course has no record of version {version}, so all its exercises count"
+        if before and before != version:
+            notice += f", and no longer {before}"
+        elif not (before or asked):
+            notice += ", which this folder now keeps. --course-version changes it"
+        others = Counter(other for other in held if other != version)
+        notice += "".join(f". Notebooks of version {v}: {n}" for v, n in others.most_common(3))
+        self.notices.append(f"{notice}.")
+        return version
 
     def _adjustments_file(self) -> Path | None:
         """The one given, else the one given last time, else the one in the output folder."""
@@ -116,34 +176,39 @@ class _Class:
         options, course = self.options, self.options.course
         private = course.package != BUILT_IN
         hidden = {source, *self.own_paths, *[course.folder.resolve()] * private}
+        if not options.other_user:
+            hidden |= {
+                chapter.folder.resolve() / "worked.json" for chapter in Course.load().chapters
+            }
         return job.Setup(
             str(course.folder) if private else BUILT_IN,
-            {c.stem: job.fingerprint(course, c) for c in self.assignment.chapters},
-            self.store.state["salt"],
+            {c.stem: fingerprints.of_chapter(c) for c in self.assignment.chapters},
             options.time_factor,
             options.isolated,
             sorted(map(str, hidden)),
-            job.files_of(course.folder) if private and options.scheduler else {},
+            fingerprints.files_of(course.folder) if private and options.scheduler else {},
             other_user=options.other_user,
         )
 
     def _key(self, submission: Submission, notebook: File) -> str:
         assert notebook.chapter
         setup = self.setup
-        parts = [notebook.digest, submission.helpers(notebook), setup.checks[notebook.chapter.stem]]
-        parts += [repr((setup.salt, setup.time_factor, setup.isolated, self.versions))]
+        if notebook not in self._belongings:
+            self._belongings[notebook] = self.spool.put(submission.belongings(notebook, self.spool))
+        parts = [notebook.digest, self._belongings[notebook], setup.checks[notebook.chapter.stem]]
+        parts += [repr((setup.time_factor, setup.isolated, self.packages))]
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
     def grade(self) -> Summary:
         self.store.save()
         wanted = {
-            self._key(mark.submission, notebook): (mark.submission, notebook)
+            self._key(mark.submission, notebook): notebook
             for mark in self.marks
             if mark.submission
             for chapter in self.assignment.chapters
             for notebook in mark.submission.choose(chapter).notebooks
         }
-        todo = [key for key in wanted if self.store.get(key) is None]
+        todo = [key for key in wanted if not self._is_graded(key)]
         if todo:
             self._run(todo, wanted)
         reports = Reports(self.out, self.store, self.assignment.title, self.assignment.exercises)
@@ -151,18 +216,23 @@ class _Class:
             self._mark(mark, reports)
         if self.gradebook:
             self._fill(self.gradebook, reports)
-        reports.finish(self.marks, self.notices)
+        alerts = _alerts(self.marks)
+        reports.finish(self.marks, alerts + self.notices)
         kept = [f"An edited file was in the way, and is kept as {path}." for path in reports.kept]
-        return Summary(self.assignment, self.marks, len(todo), self.notices + kept)
+        return Summary(self.assignment, self.marks, len(todo), self.notices + kept, alerts)
 
-    def _run(self, todo: Sequence[str], wanted: dict[str, tuple[Submission, File]]) -> None:
+    def _is_graded(self, key: str) -> bool:
+        """After an error the cause may be gone, though nothing that the key holds has changed."""
+        stored = self.store.get(key)
+        return bool(stored) and all(v["status"] != "error" for v in stored["exercises"].values())
+
+    def _run(self, todo: Sequence[str], wanted: dict[str, File]) -> None:
         def jobs() -> Iterator[tuple[str, tuple[Any, ...]]]:
             for key in todo:
-                submission, notebook = wanted[key]
+                notebook = wanted[key]
                 assert notebook.chapter
-                helpers = {n: self.spool.get(d) for n, d in submission.helpers(notebook).items()}
-                cells = self.spool.get(notebook.digest)
-                yield key, (self.setup, notebook.chapter.stem, cells, helpers)
+                contents = map(self.spool.get, (notebook.digest, self._belongings[notebook]))
+                yield key, (self.setup, notebook.chapter.stem, *contents)
 
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         count = min(self.options.jobs or cores or 1, len(todo))
@@ -196,11 +266,17 @@ class _Class:
             if choice.status in ("graded", "missing"):
                 mark.points |= {n: results[n]["score"] if grades else 0 for n in names}
             statuses.add(choice.status)
-            mark.notes += [note for note in choice.notes if note not in mark.notes]
+            mark.told += [note for note in choice.notes if note not in mark.told]
             mark.late |= any(file.origin.late for file in choice.notebooks or mark.submission.files)
-        mark.status = next(
-            s for s in ("ambiguous", "unreadable", "graded", "missing") if s in statuses
-        )
+        mark.notes += mark.told
+        if mark.submission and mark.submission.borrowed:
+            tops = sorted({file.parts[0] for file in mark.submission.borrowed})
+            mark.notes.append(f"Graded with these loose files, which it uses: {', '.join(tops)}.")
+        _note_causes(mark, results)
+        if errors := [name for name, result in results.items() if result["status"] == "error"]:
+            mark.points = {name: p for name, p in mark.points.items() if name not in errors}
+            statuses.add("not graded")
+        mark.status = next(status for status in WORST_FIRST if status in statuses)
         if self.gradebook:
             mark.late |= any(
                 map(self.gradebook.is_late, self.gradebook.maxima.keys() & mark.people)

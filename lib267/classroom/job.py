@@ -1,8 +1,6 @@
 """Grading one notebook, as a job that any process or machine can be given."""
 
 import functools
-import hashlib
-import importlib.metadata
 import re
 import sys
 import tempfile
@@ -14,10 +12,13 @@ from typing import Any
 
 from lib267.classroom.sandbox import Sandbox
 from lib267.errors import UserError
-from lib267.exercises import Chapter, Course
-from lib267.exercises.course import BUILT_IN, CHAPTER_PACKAGE
+from lib267.exercises import Chapter, Code, Course
+from lib267.exercises.course import BUILT_IN
 from lib267.exercises.inspection import binds
-from lib267.grading import reading, run
+from lib267.exercises.judge import fault_of
+from lib267.exercises.result import Progress, Result
+from lib267.grading import fingerprints, reading, run
+from lib267.grading.belongings import Belongings
 
 MAX_SHOWN = 20_000
 IMPORT = re.compile(r"^(?:from ([\w.]+) import ([\w, ]+)|import ([\w.]+))", re.M)
@@ -31,9 +32,8 @@ class Setup:
     """What all the jobs of one run share."""
 
     course: str
-    #: Each chapter's `fingerprint`, by notebook name.
+    #: Each chapter's fingerprint, by notebook name.
     checks: Mapping[str, str]
-    salt: int
     time_factor: float
     isolated: bool
     #: The instructor's paths, to be covered if they lie among Python's own.
@@ -41,34 +41,6 @@ class Setup:
     #: A course's own files, for machines that share no disk with the instructor's.
     course_files: Mapping[str, bytes] = field(default_factory=dict)
     other_user: bool = False
-
-
-def files_of(folder: Path) -> dict[str, bytes]:
-    paths = {path.relative_to(folder).as_posix(): path for path in sorted(folder.rglob("*"))}
-    return {
-        name: path.read_bytes()
-        for name, path in paths.items()
-        if path.is_file() and not re.search(r"(^|/)(\.|__pycache__)", name)
-    }
-
-
-@functools.cache
-def fingerprint(course: Course, chapter: Chapter) -> str:
-    """Changes with anything that this chapter's verdicts depend on."""
-    digest = hashlib.sha256()
-    folders = {Path(__file__).parents[1], course.folder}
-    files = sorted(item for folder in folders for item in files_of(folder).items())
-    own = b"".join(files_of(chapter.folder).values())
-    for name, content in files:
-        other = CHAPTER_PACKAGE.match(name.removeprefix("course/"))
-        # Another chapter matters only if this one imports from it.
-        if not other or other[0] == chapter.folder.name or other[0].encode() in own:
-            digest.update(hashlib.sha256(name.encode() + content).digest())
-    return digest.hexdigest()
-
-
-def versions() -> list[str]:
-    return [sys.version, *map(importlib.metadata.version, ("numpy", "scipy"))]
 
 
 @functools.lru_cache(maxsize=1)
@@ -80,7 +52,7 @@ def _unpacked(name: str, files: tuple[tuple[str, bytes], ...]) -> tuple[Course, 
         path.write_bytes(content)
     for module in [m for m in sys.modules if m.partition(".")[0] == name]:
         del sys.modules[module]  # an earlier version, on a worker that outlives the run
-    for cached in (run.requests, reading.blank_cells, fingerprint):
+    for cached in (reading.blank_cells, reading.ever_released, fingerprints.of_chapter):
         cached.cache_clear()
     return Course.load(str(Path(folder.name, name))), folder
 
@@ -114,40 +86,35 @@ def _sandbox(setup: Setup, course: Course) -> Sandbox:
 
 
 def grade_notebook(
-    setup: Setup, stem: str, cells: Sequence[reading.Cell], helpers: Mapping[str, bytes]
+    setup: Setup, stem: str, cells: Sequence[reading.Cell], belongings: Belongings
 ) -> dict[str, Any]:
     """The verdicts, as JSON-ready data."""
     course = _course(setup)
     chapter = course.chapter(stem)
-    if fingerprint(course, chapter) != setup.checks[stem]:
+    if fingerprints.of_chapter(chapter) != setup.checks[stem]:
         raise UserError("A worker has another version of lib267 or the course. Install the same.")
     if setup.isolated:
-        sandbox = _sandbox(setup, course)
-        grade = run.grade(
-            cells, chapter, lambda: sandbox.launch(helpers), setup.salt, setup.time_factor
-        )
+        launch: Any = _sandbox(setup, course).launch
     else:
-        from lib267.grading.kernel import Kernel
-
-        with tempfile.TemporaryDirectory(prefix="lib267-", ignore_cleanup_errors=True) as folder:
-            for name, content in helpers.items():
-                Path(folder, name).write_bytes(content)
-            grade = run.grade(
-                cells, chapter, lambda: Kernel(Path(folder)), setup.salt, setup.time_factor
-            )
+        from lib267.grading.kernel import Kernel as launch
+    try:
+        grade = run.grade(cells, chapter, launch, belongings, setup.time_factor)
+    except (UserError, OSError):  # these stop everybody's grading
+        raise
+    except Exception as error:
+        grade = Progress([fault_of(exercise, error) for exercise in chapter.exercises.values()])
 
     code = reading.code_of(cells)
-    exercises = {
-        result.name: {
-            "status": result.status,
-            "score": result.score,
-            "mistake": result.mistake,
-            "message": result.message[:MAX_SHOWN],
-            "example": result.example,
-            "code": "\n\n".join(s for s in code if result.name in s and binds(s, result.name))[
-                :MAX_SHOWN
-            ],
-        }
-        for result in grade.results
-    }
+
+    def shown(result: Result) -> dict[str, Any]:
+        return result.to_json() | {"message": result.message[:MAX_SHOWN]}
+
+    def stored(result: Result) -> dict[str, Any]:
+        name, public = result.name, None
+        if isinstance(result.exercise, Code):
+            public = shown(grade.public.get(name, result)) | {"fault": ""}
+        own = "\n\n".join(source for source in code if name in source and binds(source, name))
+        return shown(result) | {"public": public, "code": own[:MAX_SHOWN]}
+
+    exercises = {result.name: stored(result) for result in grade.results}
     return {"exercises": exercises, "remarks": grade.remarks[:20]}

@@ -1,10 +1,13 @@
 """What one submission may use. Each is well above what real work needs."""
 
+from lib267.grading import belongings
+
 MB = 2**20
 
 MEMORY_BYTES = 2048 * MB
-DISK_BYTES = 64 * MB
-FILES = 2_000
+#: With the files that were handed in.
+DISK_BYTES = belongings.MAX_BYTES + 64 * MB
+FILES = 2 * belongings.MAX_FILES
 OPEN_FILES = 128
 PROCESSES = 32
 #: What an answer may send back for one exercise.
@@ -14,5 +17,3 @@ MESSAGE_BYTES = 128 * MB
 ARCHIVE_BYTES = 1024 * MB
 ARCHIVE_FILES = 20_000
 ARCHIVE_DEPTH = 3
-#: The Python files that come with a notebook.
-HELPER_BYTES = 1 * MB

@@ -18,7 +18,11 @@ class Mark:
     people: list[Person] = field(default_factory=list)
     status: Status = "missing"
     late: bool = False
+    #: For the instructor. Those that are also `told` go on the student's own page.
     notes: list[str] = field(default_factory=list)
+    told: list[str] = field(default_factory=list)
+    #: What kept the work from a true grade, and may have kept others' too.
+    causes: set[str] = field(default_factory=set)
     points: dict[str, float] = field(default_factory=dict)
     score: float | None = None
     #: Where the store keeps the verdicts that count.

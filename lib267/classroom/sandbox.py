@@ -13,7 +13,7 @@ import sys
 import tempfile
 import time
 import weakref
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -23,9 +23,9 @@ from lib267.classroom import limits
 from lib267.classroom.mirror import python_for_others
 from lib267.classroom.remedy import remedy
 from lib267.errors import UserError
-from lib267.grading.process import TICK
+from lib267.exercises.timing import TICK
+from lib267.grading.process import ENVIRONMENT
 
-ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 # These only choose numerical kernels, which must be the judge's.
 PASSED_ON = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "LD_LIBRARY_PATH")
 
@@ -54,12 +54,12 @@ class Sandbox:
         self._log.touch(mode=0o600)
         fonts = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "matplotlib")
         environment = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
-        environment |= ONE_THREAD | {
+        environment |= ENVIRONMENT | {
             "PATH": "/usr/bin:/bin",
             "LANG": "C.UTF-8",
             "LOKY_MAX_CPU_COUNT": "1",
         }
-        environment |= {"HOME": folder.name, "MPLBACKEND": "agg", "MPLCONFIGDIR": str(fonts)}
+        environment |= {"HOME": folder.name, "MPLCONFIGDIR": str(fonts)}
         environment["PYTHONPATH"] = os.pathsep.join(p for p in sys.path if p.endswith("-packages"))
         if other_user:
             Path(folder.name).chmod(0o711)
@@ -86,7 +86,7 @@ class Sandbox:
             )
         self.close = weakref.finalize(self, _shut_down, self._control, warm, folder)
 
-    def launch(self, files: Mapping[str, bytes]) -> "Confined":
+    def launch(self) -> "Confined":
         ours, theirs = socket.socketpair()
         # The kernel then tells us the child's process id as we see it.
         ours.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
@@ -97,7 +97,7 @@ class Sandbox:
             ours.close()
             reason = (self._log.read_text(errors="replace").splitlines() or ["it stopped"])[-1]
             raise NotIsolated(reason)
-        return Confined(ours, struct.unpack("3i", credentials[0][2])[0], files)
+        return Confined(ours, struct.unpack("3i", credentials[0][2])[0])
 
 
 def _shut_down(control: socket.socket, warm: subprocess.Popen[bytes], folder: Any) -> None:
@@ -119,12 +119,11 @@ def _weight(process: psutil.Process, exact: bool) -> int:
 
 
 class Confined:
-    def __init__(self, channel: socket.socket, pid: int, files: Mapping[str, bytes]) -> None:
+    def __init__(self, channel: socket.socket, pid: int) -> None:
         self.pid, self._channel = pid, channel
         self._partial = bytearray()
         self._weighed_at = time.monotonic()
         channel.settimeout(60)
-        self._put(dict(files))
 
     def _put(self, message: Any) -> None:
         try:

@@ -1,14 +1,14 @@
 """What a run keeps in its output folder, so that the next one regrades only what changed."""
 
 import json
-import secrets
 from pathlib import Path
 from typing import Any
 
 from lib267.errors import UserError
+from lib267.exercises.course import BUILT_IN
 from lib267.files import write_atomically
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Store:
@@ -20,11 +20,7 @@ class Store:
                 raise UserError(
                     f"{out} holds a grades.csv that lib267 did not write. Move it away."
                 )
-            self.state: dict[str, Any] = {
-                "format": FORMAT,
-                "salt": secrets.randbits(63),
-                "written": {},
-            }
+            self.state: dict[str, Any] = {"format": FORMAT, "written": {}, "versions": {}}
             return
         try:
             self.state = json.loads(self._file.read_bytes())
@@ -32,6 +28,9 @@ class Store:
             raise UserError(f"{self._file} is damaged. Grade into a new folder.") from None
         if self.state["format"] > FORMAT:
             raise UserError(f"{out} was written by a newer lib267. Upgrade to go on.")
+        if self.state["format"] == 1:  # from when the built-in course had only one version
+            self.state |= {"format": FORMAT, "versions": {BUILT_IN: "1"}}
+            self.state.pop("salt", None)
 
     def save(self) -> None:
         write_atomically(self._file, json.dumps(self.state).encode())

@@ -14,9 +14,10 @@ from typing import IO
 
 from lib267.classroom import limits
 from lib267.errors import UserError
+from lib267.grading.belongings import is_clutter
+from lib267.grading.reading import is_notebook_name
 
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
-CLUTTER = {"__macosx", "__pycache__", "venv", "site-packages", "thumbs.db", "desktop.ini"}
 
 
 @dataclass(frozen=True)
@@ -27,10 +28,6 @@ class Entry:
     size: int = 0
     open: Callable[[], IO[bytes]] | None = None
     refusal: str = ""
-
-
-def _is_clutter(part: str) -> bool:
-    return part.startswith(".") or part.lower() in CLUTTER or part.endswith("-checkpoint.ipynb")
 
 
 def walk(source: Path, skip: set[Path]) -> Iterator[Entry]:
@@ -58,7 +55,7 @@ def _folder(folder: Path, parts: tuple[str, ...], skip: set[Path]) -> Iterator[E
     for item in items:
         # A name that is not valid text could not be written to the reports.
         path, here = Path(item.path), (*parts, item.name.encode(errors="replace").decode())
-        if _is_clutter(item.name) or path in skip:
+        if is_clutter(item.name) or path in skip:
             continue
         if item.is_dir(follow_symlinks=False):
             yield Entry(here)
@@ -86,8 +83,10 @@ def _file(entry: Entry, room: list[int] | None) -> Iterator[Entry]:
             stream = io.BytesIO(file.read()) if isinstance(file, zipfile.ZipExtFile) else file
             with zipfile.ZipFile(stream) as archive:
                 _vet(archive, room)
-                yield Entry(entry.parts)
+                names = archive.namelist()
+                is_data = not any(is_notebook_name(n) or n.lower().endswith(".zip") for n in names)
                 yield from _members(archive, entry.parts, room)
+        yield entry if is_data else Entry(entry.parts)  # a notebook may open the archive itself
     except (UserError, *ZIP_ERRORS) as error:
         yield Entry(entry.parts, refusal=f"The archive is refused: {error}.")
 
@@ -99,7 +98,7 @@ def _parts(member: zipfile.ZipInfo) -> tuple[str, ...]:
 def _danger(member: zipfile.ZipInfo) -> str:
     if ".." in _parts(member) or re.match(r"[/\\]|[A-Za-z]:", member.filename):
         return f"the path {member.filename} leads out of the archive"
-    if stat.S_ISLNK(member.external_attr >> 16) and not any(map(_is_clutter, _parts(member))):
+    if stat.S_ISLNK(member.external_attr >> 16) and not any(map(is_clutter, _parts(member))):
         return f"{member.filename} is a link"
     return ""
 
@@ -120,7 +119,7 @@ def _members(
 ) -> Iterator[Entry]:
     for member in sorted(archive.infolist(), key=lambda member: member.filename):
         here = (*parts, *(part for part in _parts(member) if part != ".."))
-        if here == parts or any(map(_is_clutter, here)):
+        if here == parts or any(map(is_clutter, here)):
             continue
         if danger := _danger(member):  # in the class's own zip, only this file is refused
             yield Entry(here, refusal=f"It is refused: {danger}.")

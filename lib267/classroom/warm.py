@@ -19,7 +19,7 @@ from typing import Any
 
 from lib267.classroom.jail import Jail
 from lib267.classroom.other_user import OtherUser
-from lib267.exercises.running import refuse_input
+from lib267.exercises.quiet import refuse_input
 from lib267.grading.probe import Probe
 
 
@@ -50,11 +50,8 @@ def _serve(shell: Any, channel: socket.socket) -> None:
     scratch = str(Path.cwd())
     os.environ.update(HOME=scratch, TMPDIR=scratch, MPLCONFIGDIR=scratch)
     tempfile.tempdir = None
-    sys.path.append(scratch)
     builtins.input = refuse_input
     commands = channel.makefile("rb")
-    for name, content in pickle.load(commands).items():
-        Path(name).write_bytes(content)
     probe = Probe(shell, report)
     while True:
         with contextlib.suppress(KeyboardInterrupt):

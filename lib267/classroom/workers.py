@@ -11,8 +11,8 @@ from typing import Any
 from unittest import mock
 
 from lib267.classroom.job import grade_notebook
-from lib267.classroom.sandbox import ONE_THREAD
 from lib267.errors import UserError
+from lib267.grading.process import ONE_THREAD
 
 #: Jobs handed out ahead, per worker: enough to keep each busy, and few enough for flat memory.
 AHEAD = 4

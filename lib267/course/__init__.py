@@ -2,4 +2,4 @@
 
 from lib267.exercises import Course
 
-COURSE = Course(__name__, version="1")
+COURSE = Course(__name__, version="2")

@@ -2,15 +2,18 @@
 
 import difflib
 import json
+import os
 import pkgutil
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
+from typing import Any
 
 from lib267.errors import UserError
 from lib267.exercises.declare import Exercise
@@ -18,6 +21,7 @@ from lib267.exercises.declare import Exercise
 BUILT_IN = "lib267.course"
 HANDOUT_SUFFIX = ".checks.json"
 CHAPTER_PACKAGE = re.compile(r"ch\d\d_\w+")
+SECRET_FILE = "secret.txt"
 
 
 @dataclass(frozen=True)
@@ -49,11 +53,33 @@ class Chapter:
         """The digest of every cell ever released, which tells a learner's edit from ours."""
         return self.folder / "history.json"
 
+    def built(self, name: str) -> Any:
+        """What `lib267 build` wrote to the package: "history", "versions" or "worked"."""
+        path = self.folder / f"{name}.json"
+        return json.loads(path.read_bytes()) if path.exists() else {}
+
+    @property
+    def is_private(self) -> bool:
+        """Is it an instructor's own, with cases and code that learners may not see?"""
+        return not self.package.startswith(f"{BUILT_IN}.")
+
+    @cached_property
+    def salt(self) -> int:
+        """Fixes the draw of the hidden cases, for `check` and every grader."""
+        return _secret(self.folder.parent) if self.is_private else 0
+
     @property
     def released(self) -> bytes:
         if not self.blank.exists():
             raise UserError(f"{self.stem} has not been built. Run `lib267 build`.")
         return self.blank.read_bytes()
+
+    @cached_property
+    def names(self) -> set[str]:
+        """The words of the released code. Any other name in a notebook is the learner's own."""
+        cells = json.loads(self.released)["cells"]
+        code = " ".join(line for c in cells if c["cell_type"] == "code" for line in c["source"])
+        return {*re.findall(r"\w+", code), *self.exercises, *self.sealed}
 
     @cached_property
     def sealed(self) -> dict[str, Exercise]:
@@ -108,6 +134,10 @@ class Course:
     def folder(self) -> Path:
         return Path(import_module(self.package).__path__[0])
 
+    @property
+    def secret(self) -> int:
+        return self.chapters[0].salt
+
     @cached_property
     def chapters(self) -> list[Chapter]:
         modules = pkgutil.iter_modules([str(self.folder)])
@@ -134,6 +164,22 @@ class Course:
         close = difflib.get_close_matches(name, [exercise.name for _, exercise in self], n=1)
         suggestion = f" Did you mean {close[0]!r}?" if close else ""
         raise UserError(f"There is no exercise called {name!r}.{suggestion}")
+
+
+def _secret(folder: Path) -> int:
+    """Made once, and kept with the course. A course that cannot be written to has no secret."""
+    path = folder / SECRET_FILE
+    if not path.exists():
+        # A link is made whole or not at all, so two graders that start together agree.
+        draft = folder / f".{os.getpid()}.{SECRET_FILE}"
+        with suppress(OSError):
+            draft.write_text(os.urandom(16).hex() + "\n")
+            try:
+                os.link(draft, path)
+            except OSError:  # somebody was quicker, or the drive has no links
+                path.exists() or draft.replace(path)
+            draft.unlink(missing_ok=True)
+    return int.from_bytes(path.read_bytes().strip()) if path.exists() else 0
 
 
 def _import_folder(folder: Path) -> str:

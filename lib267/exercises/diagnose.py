@@ -1,5 +1,6 @@
 """Describe a failing case: the example on the card, its plot, and what the values suggest."""
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import permutations
@@ -24,6 +25,7 @@ from lib267.exercises.running import Outcome
 
 CURVE_POINTS = range(15, 1001)
 LEAD_SIZE = 500
+NEAR_MISS = 1e-3
 
 
 @dataclass(frozen=True)
@@ -69,9 +71,9 @@ def example(failure: Failure, exercise: Code) -> list[tuple[str, str]]:
     return rows
 
 
-def curve(found: Sequence[Failure], exercise: Code) -> Curve | None:
+def curve(found: Sequence[Failure], listed: Failure, exercise: Code) -> Curve | None:
     """A plot of the first failing case that maps an increasing input to as many values."""
-    for failure in found:
+    for failure in [listed, *found]:
         expected = failure.expected
         if exercise.verify or not failure.shown or failure.problem:
             continue
@@ -82,8 +84,44 @@ def curve(found: Sequence[Failure], exercise: Code) -> Curve | None:
             if along and len(x) in CURVE_POINTS and (np.diff(x) > 0).all():
                 got = conform(expected, failure.outcome.value)
                 if np.isfinite(expected).all():
-                    return Curve(name, x, expected.astype(float), got.astype(float))
+                    caption = "" if failure is listed else _caption(failure, name)
+                    return Curve(name, x, expected.astype(float), got.astype(float), caption)
     return None
+
+
+def _caption(failure: Failure, along: str) -> str:
+    others = [
+        f"`{name} = {textwrap.shorten(show_value(value), 60)}`"
+        for name, value in failure.arguments.items()
+        if name != along
+    ]
+    count = len(failure.arguments[along])
+    return f"Another input, plotted: {', '.join([f'{count} values of `{along}`', *others])}."
+
+
+def near_miss(found: Sequence[Failure], exercise: Code) -> str | None:
+    """A sentence for results that are wrong only from their fourth digit on."""
+    gaps = []
+    for failure in found:
+        if failure.problem or exercise.verify:
+            return None
+        expected = conform(failure.expected, failure.expected)
+        got = conform(expected, failure.outcome.value)
+        for (_, want), (_, leaf) in zip(leaves(expected), leaves(got), strict=True):
+            if not close(want, leaf, exercise.rtol, exercise.atol).all():
+                if not is_numeric(want) or want.dtype.kind != "f":
+                    return None
+                with np.errstate(all="ignore"):
+                    gaps.append(np.abs(leaf - want).max() / (np.abs(want).max() or 1))
+    if not np.max(gaps) < NEAR_MISS:
+        return None
+    cause = "`float32`, a rounded constant, a small number added, or a loop that ends early"
+    if any(failure.outcome.single for failure in found):
+        cause = "`float32`, which keeps only seven digits. Use `float`"
+    return (
+        f"A near miss: your result is off by at most {np.max(gaps):.0e} of its size, and the check"
+        f" needs more digits than that. Look for {cause}."
+    )
 
 
 def explain_values(

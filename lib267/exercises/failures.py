@@ -1,6 +1,8 @@
 """Put an exception into words for a beginner."""
 
+import difflib
 import re
+from collections.abc import Iterable
 
 from lib267.exercises.running import Raised
 
@@ -55,3 +57,10 @@ def advice(raised: Raised) -> str:
 def broken_cell(name: str, what_happened: str, is_choice: bool) -> str:
     quotes = ' Put the letter in quotes, like `"a"`.' * (is_choice and "NameError" in what_happened)
     return f"The cell that defines `{name}` {what_happened}{quotes}"
+
+
+def misspelling(name: str, defined: Iterable[str]) -> str:
+    """A sentence on the name among `defined` that looks like a slip for this one, or ""."""
+    spellings = {other.casefold(): other for other in defined if other != name}
+    close = difflib.get_close_matches(name.casefold(), spellings, n=1, cutoff=0.75)
+    return f"If `{spellings[close[0]]}` is your answer, rename it to `{name}`." if close else ""

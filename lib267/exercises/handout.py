@@ -87,6 +87,13 @@ class HandoutChapter(Chapter):
         }
 
     @property
+    def is_private(self) -> bool:
+        return False
+
+    def built(self, name: str) -> Any:
+        return {}
+
+    @property
     def released(self) -> bytes:
         return b'{"cells": []}'
 

@@ -2,26 +2,37 @@
 
 import functools
 import inspect
+import re
 import zlib
 from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NoReturn
 
 import numpy as np
 
-from lib267.errors import UserError
+from lib267.errors import CourseError, UserError
 from lib267.exercises import failures
 from lib267.exercises.compare import Misfit, agree, conform, is_finite, leaves
 from lib267.exercises.declare import Choice, Code, Exercise, Mistake, Number, Secret
-from lib267.exercises.diagnose import Failure, curve, example, explain_values, lead
-from lib267.exercises.plain import Opaque
+from lib267.exercises.diagnose import Failure, curve, example, explain_values, lead, near_miss
+from lib267.exercises.forms import Form, form_of
+from lib267.exercises.inspection import mentions
+from lib267.exercises.plain import Opaque, to_plain
 from lib267.exercises.questions import judge_choice, judge_number
 from lib267.exercises.result import Result
-from lib267.exercises.running import Attempt, Outcome, Request, run_cases
+from lib267.exercises.running import Attempt, Outcome, Raised, Request, run_cases
 
 DRIVEN = "This check calls your function and gathers what it returns into one result. "
+HIDDEN = "Your function is right on the public test cases, but not on all of the hidden ones."
+#: The least tolerances for a result in single precision, which keeps seven digits.
+SINGLE_RTOL, SINGLE_ATOL = 1e-5, 2e-6
 
 
-def judge(exercise: Exercise, attempt: Attempt, salt: int = 0, time_factor: float = 1) -> Result:
+def judge(
+    exercise: Exercise, attempt: Attempt, paper: "Exam | None" = None, time_factor: float = 1
+) -> Result:
+    """`paper` is the exam that a function was run on."""
     name = exercise.name
     if attempt.state == "missing":
         return Result(exercise, "todo", f"`{name}` is not defined. Run the cell that defines it.")
@@ -31,8 +42,8 @@ def judge(exercise: Exercise, attempt: Attempt, salt: int = 0, time_factor: floa
         return judge_choice(exercise, attempt.value)
     if isinstance(exercise, Number):
         return judge_number(exercise, attempt.value)
-    if attempt.state == "ran":
-        return exam(exercise, salt).mark(attempt)
+    if attempt.state == "ran" and paper:
+        return paper.mark(attempt)
     message = {
         "value": f"`{name}` should be a function. Does another cell use that name for a value?",
         "died": "Your function killed the kernel: it crashed, ran out of memory or quit Python.",
@@ -48,12 +59,28 @@ def blame(result: Result, unpassed_helpers: Iterable[str]) -> Result:
     if result.status != "failed" or helper is None:
         return result
     message = f"Your function calls `{helper}`, which does not pass yet. Get that right first."
-    return Result(result.exercise, "failed", message)
+    return Result(result.exercise, "failed", message, lacks=result.lacks)
 
 
 @functools.lru_cache(maxsize=256)
-def exam(exercise: Code, salt: int = 0) -> "Exam":
-    return Exam(exercise, salt=salt)
+def exam(exercise: Code, salt: int = 0, public: bool = False) -> "Exam":
+    return Exam(exercise, salt=salt, public=public)
+
+
+def fault_of(exercise: Exercise, error: Exception) -> Result:
+    """The result when the course's code, or ours, raises."""
+    if isinstance(error, CourseError):
+        return Result.error(exercise, str(error))
+    problem = failures.cause(Raised.of(error))
+    return Result.error(exercise, f"Checking `{exercise.name}` {problem}")
+
+
+def concealed(result: Result) -> Result:
+    """The result of a run on private cases, with nothing in it that those could have shaped."""
+    if result.status == "passed" or result.status == "error":
+        return result
+    named = (m.message for m in result.exercise.mistakes if m.name == result.mistake)
+    return Result(result.exercise, "failed", next(named, HIDDEN), result.mistake)
 
 
 class Recording:
@@ -67,20 +94,42 @@ class Recording:
 
 
 class Exam:
-    """One draw of an exercise's cases. `salt` changes the hidden ones; `seed` changes all."""
+    """One draw of an exercise's cases. `salt` changes the hidden ones; `seed` changes all.
 
-    def __init__(self, exercise: Code, seed: int = 0, salt: int = 0) -> None:
-        key = [zlib.crc32(exercise.name.encode()), seed]
-        shown = list(exercise.cases(np.random.default_rng([*key, 0])))
-        hidden = list(exercise.cases(np.random.default_rng([*key, 1, salt])))
-        if exercise.private_cases:
-            hidden += exercise.private_cases(np.random.default_rng([*key, 2, salt]))
-        self.exercise = exercise
-        self.shown = len(shown)
-        self._cases = shown + hidden
+    A `public` exam has no hidden case, and its results may be shown whatever the course's privacy.
+    """
+
+    def __init__(self, exercise: Code, seed: int = 0, salt: int = 0, public: bool = False) -> None:
+        def draw(cases: Callable[..., Any] | None, *stream: int) -> list[tuple[Any, ...]]:
+            rng = np.random.default_rng([zlib.crc32(exercise.name.encode()), seed, *stream])
+            try:
+                return list(map(tuple, cases(rng))) if cases else []
+            except Exception as error:
+                problem = failures.cause(Raised.of(error))
+                raise CourseError(f"Drawing the cases of `{exercise.name}` {problem}") from error
+
+        self.exercise, self._public = exercise, public
+        self._cases = draw(exercise.cases, 0)
+        self.shown = len(self._cases)
+        self._cases += [] if public else draw(exercise.cases, 1, salt)
+        self._first_private = len(self._cases)
+        self._cases += [] if public else draw(exercise.private_cases, 2, salt)
         inputs = [tuple(a for a in case if not isinstance(a, Secret)) for case in self._cases]
-        self.request = Request(inputs, exercise.driver)
+        self.request = Request(inputs, exercise.driver, self._form(inputs[: min(self.shown, 1)]))
         self.outcomes_of = functools.cache(self._run)
+
+    def _form(self, first_case: list[tuple[Any, ...]]) -> Form:
+        reference = self.exercise.reference
+        if isinstance(reference, Recording):
+            return form_of(reference.outcomes[0].value) if first_case else None
+        results = []
+
+        def noted(*args: Any, **named: Any) -> Any:
+            results.append(value := reference(*args, **named))
+            return value
+
+        run_cases(noted, Request(first_case, self.exercise.driver))
+        return form_of(to_plain(results[0])) if results else None
 
     def _run(self, function: Callable[..., Any]) -> list[Outcome]:
         if isinstance(function, Recording):
@@ -93,12 +142,24 @@ class Exam:
         for outcome in outcomes:
             if outcome.raised:
                 problem = failures.cause(outcome.raised)
-                raise UserError(f"The reference for {self.exercise.name} {problem}")
+                raise CourseError(f"The reference for `{self.exercise.name}` {problem}")
         return outcomes
 
     def mark(self, attempt: Attempt) -> Result:
+        try:
+            result = self._mark(attempt)
+            if not attempt.adapted or result:
+                return result
+            adapted = self._mark(replace(attempt, outcomes=attempt.adapted))
+        except Exception as error:
+            return fault_of(self.exercise, error)
+        crashes = [sum(bool(o.raised) for o in run) for run in (attempt.adapted, attempt.outcomes)]
+        # Code that was written for the earlier answer's own types may crash on the reference's.
+        return replace(adapted, adapted=True) if adapted or crashes[0] <= crashes[1] else result
+
+    def _mark(self, attempt: Attempt) -> Result:
         exercise, outcomes = self.exercise, attempt.outcomes
-        if all(map(_is_placeholder, outcomes)):
+        if outcomes and all(map(_is_placeholder, outcomes)):
             return judge(exercise, Attempt("stub"))
         found = self.failures(outcomes)
         if not found:
@@ -107,17 +168,24 @@ class Exam:
             return Result(exercise, "passed", f"Right on all {len(outcomes)} test cases.")
         if exercise.starter and all(map(self._same, self.outcomes_of(exercise.starter), outcomes)):
             return Result(exercise, "todo", "It still behaves like the faulty code you were given.")
+        with suppress(Exception):  # the verdict stands even where it cannot be explained
+            return self.diagnose(attempt, found)
+        return Result(exercise, "failed", _count(found, outcomes))
 
-        smallest = min(found, key=lambda failure: (not failure.shown, failure.size))
-        mistake = self._named_mistake(outcomes, found)
-        message = mistake.message if mistake else self._explain(smallest, attempt, len(found))
+    def diagnose(self, attempt: Attempt, found: list[Failure]) -> Result:
+        exercise = self.exercise
+        mistake = self._named_mistake(attempt.outcomes, found)
+        open_to_view = [failure for failure in found if failure.index < self._first_private]
+        if not open_to_view:
+            return concealed(Result(exercise, "failed", "", mistake.name if mistake else None))
+        smallest = min(open_to_view, key=lambda failure: (not failure.shown, failure.size))
         return Result(
             exercise,
             "failed",
-            message,
+            mistake.message if mistake else self._explain(smallest, attempt, found),
             mistake.name if mistake else None,
             example(smallest, exercise),
-            curve(found, exercise),
+            curve(found, smallest, exercise),
             None if mistake else lead(found),
         )
 
@@ -155,7 +223,7 @@ class Exam:
         if outcome.value is None and expected is not None:
             printed = " Printing a value does not return it." * bool(outcome.printed)
             return f"Your function returned `None`. Is a `return` missing?{printed}"
-        if not exercise.verify and agree(expected, outcome.value, exercise.rtol, exercise.atol):
+        if not exercise.verify and agree(expected, outcome.value, *self._tolerance(outcome)):
             return None
         try:
             got = conform(expected, outcome.value, exercise.any_size)
@@ -169,19 +237,35 @@ class Exam:
         for (part, want), (_, leaf) in zip(leaves(wanted), leaves(got), strict=False):
             if np.asarray(want).dtype.kind in "bi" and np.asarray(leaf).dtype.kind == "f":
                 return f"Only whole numbers belong in {part}."
+        return self._verified(exercise.verify, got, case)
+
+    def _verified(self, verify: Callable[..., Any], got: Any, case: tuple[Any, ...]) -> str | None:
+        whose = f"The `verify` of `{self.exercise.name}`"
         try:
             with np.errstate(all="ignore"):
-                return exercise.verify(
-                    got, *(a.value if isinstance(a, Secret) else a for a in case)
-                )
-        except (ArithmeticError, LookupError, TypeError, ValueError):
-            return "Your result is not of the form that the exercise asks for."
+                verdict = verify(got, *(a.value if isinstance(a, Secret) else a for a in case))
+        except Exception as error:
+            raise CourseError(f"{whose} {failures.cause(Raised.of(error))}") from error
+        if verdict in (None, "", *(mistake.name for mistake in self.exercise.mistakes)):
+            return verdict
+        if not isinstance(verdict, str) or re.fullmatch(r"[\w-]+", verdict):
+            raise CourseError(
+                f"{whose} returns {verdict!r}, which is no mistake's name or sentence."
+            )
+        if self._public and any(isinstance(argument, Secret) for argument in case):
+            return "Your result does not meet what the exercise asks for."
+        return verdict
 
     def _objection(self, attempt: Attempt) -> str | None:
         """Why an answer with the right values still does not pass."""
-        reference = self.exercise.reference
-        if f"{reference.__module__}.{getattr(reference, '__qualname__', '')}" in attempt.library:
+        exercise, reference = self.exercise, self.exercise.reference
+        itself = f"{reference.__module__}.{getattr(reference, '__qualname__', '')}"
+        namesake = re.compile(rf"lib267\.\w+\.{exercise.name}")
+        if itself in attempt.library or any(map(namesake.fullmatch, attempt.library)):
             return "This hands the job to lib267's own version. Write it yourself."
+        delegates = {outcome.delegate for outcome in attempt.outcomes}
+        if delegates and all(name and not mentions(reference, name) for name in delegates):
+            return f"This hands the job to lib267's `{min(delegates)}`. Write it yourself."
         for name in self.exercise.forbid.split():
             if name in attempt.library:
                 return f"This hands the job to `{name}`, which this exercise rules out."
@@ -205,7 +289,14 @@ class Exam:
             return (one.raised.kind, one.raised.text) == (other.raised.kind, other.raised.text)
         if one.raised or other.raised:
             return False
-        return agree(one.value, other.value, self.exercise.rtol, self.exercise.atol)
+        return agree(one.value, other.value, *self._tolerance(other))
+
+    def _tolerance(self, outcome: Outcome) -> tuple[float, float]:
+        rtol, atol = self.exercise.rtol, self.exercise.atol
+        # An author who asks for more digits than usual is asking about precision.
+        if outcome.single and rtol >= Code.rtol and atol >= Code.atol:
+            return max(rtol, SINGLE_RTOL), max(atol, SINGLE_ATOL)
+        return rtol, atol
 
     def _named_mistake(self, outcomes: list[Outcome], found: list[Failure]) -> Mistake | None:
         alike = None
@@ -231,16 +322,16 @@ class Exam:
                 return False
         return 2 * sum(same[failure.index] for failure in found) > len(found)
 
-    def _explain(self, smallest: Failure, attempt: Attempt, failed: int) -> str:
+    def _explain(self, smallest: Failure, attempt: Attempt, found: list[Failure]) -> str:
         message = smallest.problem
         if not message:
             cases = [
                 (self._arguments(i), self.expected[i].value, attempt.outcomes[i])
                 for i in range(self.shown)
             ]
-            message = explain_values(smallest, cases, self.exercise) or (
-                f"The values are wrong on {failed} of {len(attempt.outcomes)} test cases."
-            )
+            near = near_miss(found, self.exercise)
+            pattern = explain_values(smallest, cases, self.exercise)
+            message = " ".join(filter(None, [near, pattern])) or _count(found, attempt.outcomes)
         if not smallest.shown:
             message += " The cases that it fails on are hidden, but of the same kind as the rest."
         if attempt.unused:
@@ -248,6 +339,10 @@ class Exam:
         if attempt.variables:
             message += f" It reads `{attempt.variables[0]}` from the notebook, not from its inputs."
         return message
+
+
+def _count(found: list[Failure], outcomes: list[Outcome]) -> str:
+    return f"The values are wrong on {len(found)} of {len(outcomes)} test cases."
 
 
 def _is_placeholder(outcome: Outcome) -> bool:

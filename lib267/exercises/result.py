@@ -3,16 +3,18 @@
 import base64
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
+from lib267.commands import runnable
 from lib267.exercises.declare import Exercise
 from lib267.markup import render
 
-Status: TypeAlias = Literal["passed", "failed", "todo"]
-LABELS = {"passed": "Passed", "failed": "Not yet", "todo": "To do"}
+Status: TypeAlias = Literal["passed", "failed", "todo", "error"]
+LABELS = {"passed": "Passed", "failed": "Not yet", "todo": "To do", "error": "Not checked"}
+STORED = ("status", "message", "mistake", "example", "fault", "lacks")
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,8 @@ class Curve:
     x: np.ndarray
     expected: np.ndarray
     got: np.ndarray
+    #: The other inputs, if this is not the case that the card lists.
+    caption: str = ""
 
     def data_uri(self) -> str:
         # Drawn by hand because importing matplotlib would take longer than the whole check.
@@ -55,6 +59,24 @@ class Result:
     curve: Curve | None = None
     #: A small failing case on which to look for the slip, if its cause is not yet known.
     lead: int | None = None
+    #: With the status "error": what went wrong in the course or in lib267. It may be private.
+    fault: str = ""
+    #: The packages and files that the answer needs, and the grader does not have.
+    lacks: Sequence[str] = ()
+    #: It passes once the earlier answers that it calls return the reference's types.
+    adapted: bool = False
+
+    @classmethod
+    def error(cls, exercise: Exercise, fault: str) -> "Result":
+        message = "This could not be checked. The fault is the course's or the grader's, not yours."
+        return cls(exercise, "error", message, fault=fault)
+
+    def to_json(self) -> dict[str, Any]:
+        return {key: getattr(self, key) for key in (*STORED, "score")}
+
+    @classmethod
+    def from_json(cls, exercise: Exercise, data: dict[str, Any]) -> "Result":
+        return cls(exercise, **{key: data[key] for key in STORED})
 
     @property
     def name(self) -> str:
@@ -78,7 +100,7 @@ class Result:
             f"  {label:>{width}}: " + text.replace("\n", "\n" + " " * (width + 4))
             for label, text in self.example
         ]
-        return "\n".join([textwrap.fill(self.message, 88), *rows])
+        return "\n".join([textwrap.fill(runnable(f"{self.message} {self.fault}"), 88), *rows])
 
     def __repr__(self) -> str:
         return f"{self.label}: {self.name} ({self.score}/{self.exercise.points})\n{self.details()}"
@@ -93,9 +115,10 @@ class Note:
 
     title: str
     message: str
+    code: str = ""
 
     def __repr__(self) -> str:
-        return f"{self.title} {self.message}"
+        return f"{self.title} {runnable(self.message)}\n\n{self.code}".rstrip()
 
     def _repr_html_(self) -> str:
         return render("note.html", note=self)
@@ -103,9 +126,15 @@ class Note:
 
 @dataclass(frozen=True, repr=False)
 class Progress:
-    """The verdicts on a chapter's answers as they stand."""
+    """The verdicts on a chapter's answers."""
 
     results: Sequence[Result]
+    #: Sentences on lost answers, and on cells that raised, hung or crashed.
+    remarks: Sequence[str] = ()
+    #: In a private course, the verdicts on the public cases alone.
+    public: dict[str, Result] = field(default_factory=dict)
+    #: The saved notebook that was graded, if it was one.
+    file: str = ""
 
     @property
     def score(self) -> int:
@@ -117,7 +146,9 @@ class Progress:
 
     def __repr__(self) -> str:
         rows = [f"{result.label:<8} {result.name}" for result in self.results]
-        return "\n".join([f"{self.score} of {self.max_score} points", *rows])
+        saved = f" saved in {self.file}" if self.file else ""
+        total = f"{self.score} of {self.max_score} points{saved}"
+        return "\n".join([total, *map(runnable, self.remarks), *rows])
 
     def _repr_html_(self) -> str:
         return render("progress.html", progress=self)

@@ -1,31 +1,34 @@
 """Run an answer on its cases and report what happened. Nothing here knows what is right."""
 
-import builtins
 import copy
-import io
-import sys
+import functools
+import re
 import traceback
-import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
-from types import FrameType
-from typing import Any, Literal, NoReturn
+from importlib import import_module
+from typing import Any, Literal
 
 import numpy as np
 
+from lib267.exercises import quiet
+from lib267.exercises.forms import (
+    Form,
+    Forms,
+    bound,
+    earlier_answers,
+    has_form,
+    in_form,
+    is_single,
+    through,
+)
 from lib267.exercises.inspection import Reach, is_learners, is_stub, unused_parameters
 from lib267.exercises.plain import TOO_LARGE, Opaque, from_json, to_json, to_plain
 from lib267.exercises.timing import TimeUp
+from lib267.exercises.watching import Watcher
 
 MISSING: Any = object()
-MAX_PRINTED = 400
-# Watching calls slows a loop severalfold, and handing the job over happens early.
-WATCHED_EVENTS = 2_000
-
-
-class InputCalled(Exception):
-    pass
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class Request:
 
     cases: Sequence[tuple[Any, ...]]
     driver: Callable[..., Any] | None = None
+    form: Form = None
 
 
 @dataclass(frozen=True)
@@ -43,20 +47,45 @@ class Raised:
     kind: str
     text: str
     line: str = ""
+    #: What this machine does not have, if that is the cause: "the package `pandas`".
+    lack: str = ""
+
+    def __post_init__(self) -> None:
+        if not all(isinstance(part, str) for part in vars(self).values()):
+            raise TypeError("a garbled report")
 
     @classmethod
     def of(cls, error: BaseException) -> "Raised":
         kind = type(error).__name__
         if isinstance(error, SyntaxError):
             kind = "SyntaxError" if kind.startswith("_") else kind  # a private subclass
-            return cls(kind, str(error.msg)[:300], (error.text or "").strip()[:200])
+            return cls(kind, str(error.msg)[:300], str(error.text or "").strip()[:200])
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.line for frame in frames if frame.line and is_learners(frame.filename)]
-        try:
+        text = lack = ""
+        with suppress(Exception):
             text = str(error)[:300]
-        except Exception:
-            text = ""
-        return cls(kind, text, lines[-1][:200] if lines else "")
+            chain = filter(None, (error, error.__cause__, error.__context__))
+            lack = next(filter(None, map(_lack, chain)), "")[:200]
+        return cls(kind, text, lines[-1][:200] if lines else "", lack)
+
+    @property
+    def undefined(self) -> str:
+        """The name that a NameError is about."""
+        found = re.match(r"name '(\w+)' is not defined", self.text)
+        return found[1] if found and self.kind == "NameError" else ""
+
+
+def _lack(error: BaseException) -> str:
+    if isinstance(error, ModuleNotFoundError):
+        return f"the package or module `{error.name or error}`"
+    if isinstance(error, FileNotFoundError) and error.filename:
+        return f"the file `{error.filename}`"
+    if not isinstance(error, OSError):
+        return ""
+    if named := re.match(r"(?:File )?[`'\"]*(.+?)[`'\"]* not found", str(error)):  # numpy, %run
+        return f"the file `{named[1]}`"
+    return "the network" if type(error).__name__ in ("URLError", "ConnectionError") else ""
 
 
 @dataclass
@@ -69,6 +98,23 @@ class Outcome:
     changed: list[int] = field(default_factory=list)
     printed: str = ""
     warning: str = ""
+    #: It was worked out in single precision.
+    single: bool = False
+    #: It came in other types than the reference's, such as a list for an array.
+    loose: bool = False
+    #: The function of lib267's that did all the work, if one did.
+    delegate: str = ""
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {
+            "value": to_json(self.value),
+            "raised": self.raised and vars(self.raised),
+        }
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Outcome":
+        raised: Any = Raised(**data["raised"]) if data["raised"] else None
+        return cls(**data | {"value": from_json(data["value"]), "raised": raised})
 
 
 @dataclass
@@ -83,65 +129,85 @@ class Attempt:
     unused: list[str] = field(default_factory=list)
     #: Library functions: bare names that the code mentions, and full names that it called.
     library: list[str] = field(default_factory=list)
+    #: If an earlier answer that it calls is loose: the outcomes with that one's types put right.
+    adapted: list[Outcome] = field(default_factory=list)
 
     def to_json(self) -> dict[str, Any]:
-        outcomes = [
-            vars(o) | {"value": to_json(o.value), "raised": o.raised and vars(o.raised)}
-            for o in self.outcomes
-        ]
-        return vars(self) | {"value": to_json(self.value), "outcomes": outcomes}
+        runs = {key: [o.to_json() for o in getattr(self, key)] for key in ("outcomes", "adapted")}
+        return vars(self) | runs | {"value": to_json(self.value)}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Attempt":
-        outcomes = [
-            o | {"value": from_json(o["value"]), "raised": o["raised"] and Raised(**o["raised"])}
-            for o in data["outcomes"]
-        ]
-        decoded = {"value": from_json(data["value"]), "outcomes": [Outcome(**o) for o in outcomes]}
-        return cls(**(data | decoded))
+        runs: Any = {
+            k: list(map(Outcome.from_json, data.get(k, ()))) for k in ("outcomes", "adapted")
+        }
+        return cls(**data | runs | {"value": from_json(data["value"])})
 
 
-def attempt(answer: Any, request: Request | None) -> Attempt:
+def attempt(answer: Any, request: Request | None, forms: Forms = lambda _: None) -> Attempt:
     """Run a coding answer, or read a question's (`request` is None)."""
     if answer is MISSING:
         return Attempt("missing")
     if answer is None or answer is Ellipsis or is_stub(answer):
         return Attempt("stub")
     if request is None or not callable(answer):
-        # Reading an iterator would use it up, and might never end.
-        return Attempt("value", to_plain(object() if isinstance(answer, Iterator) else answer))
-    reach = Reach.of(answer)
-    called: set[str] = set()
-    outcomes = run_cases(answer, request, called)
+        with suppress(Exception, SystemExit):  # a value may raise when it is read
+            # Reading an iterator would use it up, and might never end.
+            if not isinstance(answer, Iterator):
+                return Attempt("value", to_plain(answer))
+        return Attempt("value", Opaque(f"a `{type(answer).__name__}` object"))
+
+    reach, watcher, loose = Reach.of(answer), Watcher(), set()
+    earlier = earlier_answers(answer, reach, forms)
+
+    def notice(value: Any, form: Form) -> Any:
+        loose.add(not has_form(value, form))
+        return value
+
+    def run(handle: Callable[[Any, Form], Any]) -> list[Outcome]:
+        with quiet.repeatable(), quiet.off_screen(), bound(through(reach, earlier, handle)):
+            outcomes = run_cases(answer, request, watcher)
+        for outcome in outcomes:
+            outcome.single |= "float32" in reach.library_names
+        return outcomes
+
+    if any(module.startswith("matplotlib") for module in reach.imports):
+        import_module("matplotlib.pyplot")  # now, so that it can be kept off the screen
     return Attempt(
         "ran",
-        outcomes=outcomes,
+        outcomes=run(notice),
+        adapted=run(in_form) if True in loose else [],
         helpers=list(reach.helpers),
         variables=reach.variables,
         unused=unused_parameters(answer),
-        library=sorted(reach.library_names | called),
+        library=sorted(reach.library_names | watcher.called),
     )
 
 
 def run_cases(
-    function: Callable[..., Any], request: Request, called: set[str] | None = None
+    function: Callable[..., Any], request: Request, watcher: Watcher | None = None
 ) -> list[Outcome]:
-    """Call `function` on a copy of each case, adding the library's functions to `called`."""
-    printed = _Head()
+    """Call `function` on a copy of each case."""
+    call = functools.partial(request.driver, function) if request.driver else function
+    printed = quiet.Head()
     outcomes = []
-    with _unattended(printed) as warned:
+    with quiet.unattended(printed) as warned:
         for case in request.cases:
             args = copy.deepcopy(case)
             outcome = Outcome()
             try:
-                with _watching(called):
-                    value = request.driver(function, *args) if request.driver else function(*args)
+                with watcher.watching() if watcher else nullcontext():
+                    value = call(*args)
                 outcome.value = to_plain(value)
+                if watcher:
+                    outcome.single = is_single(value)
+                    outcome.loose = bool(request.driver) or not has_form(value, request.form)
+                    outcome.delegate = watcher.delegate(args, outcome.value)
+                outcome.changed = [i for i, arg in enumerate(args) if _differs(case[i], arg)]
             except (KeyboardInterrupt, TimeUp):
                 raise
             except BaseException as error:
-                outcome.raised = Raised.of(error)
-            outcome.changed = [i for i, arg in enumerate(args) if _differs(case[i], arg)]
+                outcome.value, outcome.raised = None, Raised.of(error)
             outcome.printed, printed.text = printed.text, ""
             outcome.warning = warned.pop("first", "")
             outcomes.append(outcome)
@@ -166,70 +232,3 @@ def _differs(before: Any, after: Any) -> bool:
     if isinstance(before, dict):
         return _differs(list(before.items()), list(after.items()))
     return isinstance(before, set | int | float | str) and before is not after and before != after
-
-
-class _Head(io.StringIO):
-    """Keeps only the start of what is printed."""
-
-    text = ""
-
-    def write(self, text: str) -> int:
-        self.text += text[: MAX_PRINTED - len(self.text)]
-        return len(text)
-
-
-def refuse_input(*_: Any) -> NoReturn:
-    raise InputCalled
-
-
-@contextmanager
-def _unattended(printed: _Head) -> Iterator[dict[str, str]]:
-    """Hold back prints and warnings, and keep `input()` and `exit()` from stopping the kernel."""
-    warned: dict[str, str] = {}
-
-    def remember(message: Warning | str, *_: Any, **__: Any) -> None:
-        warned.setdefault("first", str(message)[:200])
-
-    with ExitStack() as stack:
-        stack.enter_context(redirect_stdout(printed))
-        stack.enter_context(redirect_stderr(printed))
-        stack.enter_context(np.errstate(all="warn", under="ignore"))
-        stack.enter_context(warnings.catch_warnings(action="always"))
-        warnings.showwarning = remember
-        swaps: list[tuple[Any, str, Any]] = [(builtins, "input", refuse_input)]
-        if shell := current_shell():
-            swaps.append((shell, "ask_exit", sys.exit))
-        for owner, name, replacement in swaps:
-            stack.callback(setattr, owner, name, getattr(owner, name, None))
-            setattr(owner, name, replacement)
-        yield warned
-
-
-def current_shell() -> Any:
-    """The running IPython shell, or None. It never imports IPython."""
-    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-
-
-@contextmanager
-def _watching(called: set[str] | None) -> Iterator[None]:
-    if called is None or sys.getprofile() is not None:  # leave a running profiler alone
-        yield
-        return
-    events = 0
-
-    def note(frame: FrameType, event: str, _: Any) -> None:
-        nonlocal events
-        events += 1
-        if events > WATCHED_EVENTS:
-            sys.setprofile(None)
-        elif event == "call":
-            code, caller = frame.f_code, frame.f_back
-            called.add(f"{frame.f_globals.get('__name__')}.{code.co_qualname}")
-            if caller and is_learners(caller.f_code.co_filename) > is_learners(code.co_filename):
-                called.add(code.co_name)
-
-    sys.setprofile(note)
-    try:
-        yield
-    finally:
-        sys.setprofile(None)

@@ -9,9 +9,10 @@ from typing import Any
 import pytest
 
 from lib267.errors import UserError
-from lib267.exercises import Course
+from lib267.exercises import Chapter, Course
 from lib267.exercises.course import BUILT_IN
 from lib267.grading import reading
+from lib267.grading.belongings import is_lesson
 from lib267.grading.items import Notebook, NotebookFile
 
 
@@ -96,15 +97,16 @@ class Collection:
             if not copies:
                 self.missing.append(chapter)
             elif len(copies) > 1:
-                copies.sort(
-                    key=lambda n: (
-                        not n.untouched,
-                        n.path == folder / f"{n.chapter and n.chapter.stem}.ipynb",
-                        n.path.stat().st_mtime,
-                    )
-                )
+                copies.sort(key=functools.partial(_precedence, folder=folder, chapter=chapter))
                 for copy in copies[:-1]:
                     self.left_out[copy.path] = f"{copies[-1].path.name} is the same chapter"
+
+    def _is_stray_solution(self, path: Path) -> bool:
+        """The course's worked notebooks are graded only when they, or their folder, are named."""
+        lesson = path.with_suffix(".py")
+        if path.suffix != ".ipynb" or not {path, path.parent}.isdisjoint(self._given_paths()):
+            return False
+        return lesson.is_file() and is_lesson(lesson.name, lesson.read_bytes)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_collect_file(
@@ -112,7 +114,7 @@ class Collection:
     ) -> Generator[None, list[Any], list[Any]]:
         collectors = yield
         asked_for = parent.session.isinitpath(file_path) and file_path.suffix != ".py"
-        if file_path in self.left_out:
+        if file_path in self.left_out or self._is_stray_solution(file_path):
             return []
         if not (asked_for or reading.is_notebook_name(file_path.name)):
             stray = file_path.name.startswith("._") and self._has_company(file_path.parent)
@@ -134,6 +136,11 @@ class Collection:
                 absent = Notebook(path, chapter, problem=f"{path.name} is missing.")
                 report.result.append(NotebookFile.of(collector, absent))
         return report
+
+
+def _precedence(notebook: Notebook, folder: Path, chapter: Chapter) -> tuple[Any, ...]:
+    worked, named, saved = reading.precedence(notebook.path, notebook.cells, chapter)
+    return worked, named and notebook.path.parent == folder, saved
 
 
 def _notebooks_in(folder: Path, pattern: str = "*") -> list[Path]:

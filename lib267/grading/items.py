@@ -9,8 +9,8 @@ from typing import Any
 import pytest
 
 from lib267.exercises import Chapter, Course
-from lib267.exercises.result import Result
-from lib267.grading import reading, run
+from lib267.exercises.result import Progress, Result
+from lib267.grading import belongings, reading, run
 
 
 @dataclass(frozen=True)
@@ -21,10 +21,6 @@ class Notebook:
     #: Why the file cannot be graded, if it cannot.
     problem: str = ""
     course: Course | None = None
-
-    @property
-    def untouched(self) -> bool:
-        return self.chapter is not None and reading.is_untouched(self.cells, self.chapter)
 
 
 class NotPassed(Exception):
@@ -53,20 +49,18 @@ class NotebookFile(pytest.File):
         return self.path.stat().st_mtime if self.path.exists() else None
 
     @functools.cached_property
-    def grade(self) -> run.Grade:
+    def grade(self) -> Progress:
         from lib267.grading.kernel import Kernel
 
         notebook = self.notebook
         if notebook.chapter is None:
-            return run.Grade([])
+            return Progress([])
         if notebook.problem:
             exercises = notebook.chapter.exercises.values()
-            return run.Grade([Result(e, "failed", notebook.problem) for e in exercises])
+            return Progress([Result(e, "failed", notebook.problem) for e in exercises])
+        files = belongings.on_disk(self.path, notebook.cells)
         return run.grade(
-            notebook.cells,
-            notebook.chapter,
-            lambda: Kernel(self.path.parent),
-            time_factor=self.config.option.time_factor,
+            notebook.cells, notebook.chapter, Kernel, files, self.config.option.time_factor
         )
 
 
@@ -81,7 +75,7 @@ class ExerciseItem(pytest.Item):
             "path": str(file.path),
             "saved": file.saved,
             "problem": notebook.problem,
-            "remarks": file.grade.remarks,
+            "remarks": list(file.grade.remarks),
             "exercise": None,
         }
         if result is not None and notebook.chapter:
@@ -93,7 +87,7 @@ class ExerciseItem(pytest.Item):
                 "score": result.score,
                 "max_score": result.exercise.points,
                 "mistake": result.mistake,
-                "message": result.message,
+                "message": f"{result.message} {result.fault}".strip(),
             }
         self.user_properties.append(("lib267", record))
         if not result:

@@ -8,11 +8,10 @@ import tempfile
 from pathlib import Path
 from queue import Empty
 from typing import Any
-from unittest import mock
 
-from nbval.kernel import CURRENT_ENV_KERNEL_NAME, RunningKernel
+from nbval.kernel import CURRENT_ENV_KERNEL_NAME, start_new_kernel
 
-from lib267.grading.process import CannotStart
+from lib267.grading.process import ENVIRONMENT, CannotStart
 
 #: Kernels that start at the same moment can race for a port.
 STARTS = 3
@@ -28,35 +27,44 @@ def report(event, dumps=json.dumps, file=open(path, "a", encoding="ascii")):
 
 Probe(get_ipython(), report)
 """
-OBEY = "__import__('lib267.notebook').notebook.session.obey(*__import__('pickle').loads({!r}))"
+OBEY = (
+    "__import__('lib267.notebook').notebook.session"
+    ".obey(*__import__('pickle').loads(__import__('pathlib').Path({!r}).read_bytes()))"
+)
 
 
 class Kernel:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self) -> None:
         self._scratch = tempfile.TemporaryDirectory(prefix="lib267-", ignore_cleanup_errors=True)
         events = Path(self._scratch.name, "events.jsonl")
         events.touch()
         self._events = events.open("rb")
         self._partial = b""
-        # A personal start-up file must not supply an answer, and no figure may open a window.
-        environment = {"IPYTHONDIR": self._scratch.name, "PYTHONSTARTUP": "", "MPLBACKEND": "agg"}
-        with (
-            mock.patch.dict(os.environ, environment),
-            # nbval opens the null device for stderr and never closes it.
-            mock.patch("nbval.kernel.open", create=True, return_value=subprocess.DEVNULL),
-        ):
-            self._kernel = self._start(folder)
-        self.pid: int = self._kernel.km.provisioner.pid
+        self._start()
+        self.pid: int = self._manager.provisioner.pid
         self._execute(f"exec({INSTALL!r}, {{'path': {str(events)!r}}})", silent=True)
-        reply = self._kernel.get_message("shell", timeout=120)["content"]
-        if reply["status"] != "ok":
+        reply = self._client.get_shell_msg(timeout=120)
+        while reply["msg_type"] != "execute_reply":  # a slow start is asked more than once
+            reply = self._client.get_shell_msg(timeout=120)
+        if reply["content"]["status"] != "ok":
             self.close()
-            raise CannotStart(reply.get("evalue"))
+            raise CannotStart(reply["content"].get("evalue"))
 
-    def _start(self, folder: Path) -> RunningKernel:
+    def _start(self) -> None:
+        folder = Path(self._scratch.name, "work")
+        folder.mkdir()
+        # A personal start-up file must not supply an answer.
+        own = {"IPYTHONDIR": self._scratch.name, "PYTHONSTARTUP": ""}
         for _ in range(STARTS):
             try:
-                return RunningKernel(CURRENT_ENV_KERNEL_NAME, cwd=str(folder))
+                self._manager, self._client = start_new_kernel(
+                    kernel_name=CURRENT_ENV_KERNEL_NAME,
+                    cwd=str(folder),
+                    env=os.environ | ENVIRONMENT | own,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                )
+                return
             except RuntimeError as error:
                 reason = str(error)
         self._events.close()
@@ -64,7 +72,7 @@ class Kernel:
         raise CannotStart(reason)
 
     def _execute(self, source: str, silent: bool) -> None:
-        self._kernel.kc.execute(
+        self._client.execute(
             source, silent=silent, store_history=False, allow_stdin=False, stop_on_error=False
         )
 
@@ -72,21 +80,24 @@ class Kernel:
         if command == "cell":
             self._execute(args[0], silent=False)
         else:
-            self._execute(OBEY.format(pickle.dumps((command, *args))), silent=True)
+            path = Path(self._scratch.name, "command")
+            path.write_bytes(pickle.dumps((command, *args)))
+            self._execute(OBEY.format(str(path)), silent=True)
 
     def receive(self) -> list[dict[str, Any]]:
         try:
-            self._kernel.kc.get_shell_msg(timeout=0.05)
+            self._client.get_shell_msg(timeout=0.05)
             ending = [{"event": "done"}]
         except Empty:
-            ending = [] if self._kernel.is_alive() else [{"event": "died"}]
+            ending = [] if self._manager.is_alive() else [{"event": "died"}]
         *lines, self._partial = (self._partial + self._events.read()).split(b"\n")
         return [*map(json.loads, lines), *ending]
 
     def interrupt(self) -> None:
-        self._kernel.interrupt()
+        self._manager.interrupt_kernel()
 
     def close(self) -> None:
-        self._kernel.stop()
+        self._client.stop_channels()
+        self._manager.shutdown_kernel(now=True)
         self._events.close()
         self._scratch.cleanup()

@@ -11,7 +11,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         type=float,
         default=1.0,
         metavar="X",
-        help="multiply the time limits (5 s an exercise, 20 s a cell) by X",
+        help="multiply the time limits (5 s an exercise, 20 s a statement) by X",
     )
 
 

@@ -1,24 +1,22 @@
 """The grader's agent in the learner's process. It runs cases and reports; it never judges."""
 
-import os
 import pickle
-import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
 
 from lib267 import notebook
+from lib267.exercises.course import BUILT_IN
 from lib267.exercises.declare import Code
+from lib267.exercises.forms import Form, bound, conforming
 from lib267.exercises.inspection import Reach
 from lib267.exercises.repair import Variants
-from lib267.exercises.result import Result
-from lib267.exercises.running import MISSING, Attempt, Raised, attempt
+from lib267.exercises.result import Note, Progress, Result
+from lib267.exercises.running import MISSING, Attempt, Raised, Request, attempt
 from lib267.exercises.session import Namespace, Session
+from lib267.grading import surroundings
 
-# Shell lines that would install things, or start the grader again from inside itself.
-SKIPPED_COMMANDS = re.compile(r"\b(pip3?|uv|conda|mamba|apt|pytest|lib267|jupyter)\b")
-# Only a Jupyter kernel has these, and a notebook must behave alike under every grader.
-KERNEL_MAGICS = ("autosave", "clear", "connect_info", "less", "man", "more", "qtconsole")
+BEING_GRADED = Note("Being graded.", "")
 
 
 class Probe(Session):
@@ -30,28 +28,49 @@ class Probe(Session):
         super().__init__()
         self._shell, self._report = shell, report
         self._requests: dict[str, bytes | None] = {}
-        self._passed: list[str] = []
+        self._forms: dict[str, Form] = {}
+        #: Hidden cases come later, so an answer that passes may yet need a later version.
+        self._provisional = False
+        #: The answers that have passed, and whether each needs earlier answers' types put right.
+        self._passed: dict[str, bool] = {}
         self._fatal: list[str] = []
         self._tried: dict[str, Reach] = {}
+        self._versions: list[tuple[Any, Reach]] = []
         #: The version of each answer that feedback is about: the last checked, else the last.
         self._suspects: dict[str, tuple[Any, bool]] = {}
         self._disabled: list[Any] = []
+        self._swallowed: BaseException | None = None
         notebook.session = self
-        _silence(shell)
+        surroundings.silence(shell)
+        surroundings.fix_draws()
+        # `%run` shows a script's error and goes on.
+        shell.showtraceback = lambda *_, **__: setattr(self, "_swallowed", sys.exception())
         shell.events.register("post_run_cell", self._after_run)
 
     def obey(self, command: str, *args: Any) -> None:
         getattr(self, f"_on_{command}")(*args)
 
-    def _on_requests(self, requests: dict[str, bytes | None]) -> None:
-        self._requests = requests
+    def _on_files(self, folder: str, files: Mapping[str, bytes | None]) -> None:
+        surroundings.move_in(folder, files)
 
-    def _on_news(self, passed: list[str], fatal: list[str]) -> None:
-        """Which answers have passed, and which must not be run in the coming cell."""
+    def _on_requests(
+        self, requests: dict[str, bytes | None], forms: dict[str, Form], provisional: bool
+    ) -> None:
+        self._requests, self._forms, self._provisional = requests, forms, provisional
+
+    def _on_news(self, passed: dict[str, bool], fatal: list[str]) -> None:
+        """Which answers have passed, and which must not be run in the coming statement."""
         self._passed, self._fatal = passed, fatal
 
     def _on_finish(self) -> None:
         self._sweep(again=True)
+
+    def _on_hidden(self, name: str, version: int, request: bytes) -> None:
+        """Run an answer among the names that it had when it passed the public cases."""
+        answer, reach = self._versions[version]
+        with bound(reach.links):
+            tried = self._attempt(name, answer, reach, pickle.loads(request))
+        self._report({"event": "tried", "name": name, "attempt": tried.to_json()})
 
     def _on_variants(self, name: str, start: int, stop: int, cases: list[int]) -> None:
         if start == 0 and len(cases) == 1:
@@ -64,42 +83,51 @@ class Probe(Session):
         self._report({"event": "variants", "found": found})
 
     def _after_run(self, run: Any) -> None:
-        if error := run and (run.error_before_exec or run.error_in_exec):
+        swallowed, self._swallowed = self._swallowed, None
+        if error := (run and (run.error_before_exec or run.error_in_exec)) or swallowed:
             self._report({"event": "error", "raised": vars(Raised.of(error))})
+        self._sweep(again=False)
+
+    def _on_close_figures(self) -> None:
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             pyplot.close("all")
-        self._sweep(again=False)
 
     def _sweep(self, again: bool) -> None:
         for name in self._requests:
             answer = self._shell.user_ns.get(name, MISSING)
-            if answer is MISSING or name in self._passed:
-                continue
-            if again or name not in self._tried or not self._tried[name].same_as(Reach.of(answer)):
-                self._try(name, answer, checked=False)
+            if answer is not MISSING:
+                self._try(name, answer, checked=False, again=again)
 
-    def _try(self, name: str, answer: Any, checked: bool) -> None:
-        if name in self._passed or any(answer is function for function in self._disabled):
+    def _try(self, name: str, answer: Any, checked: bool, again: bool) -> None:
+        settled = name in self._passed and not self._provisional
+        if settled or any(answer is function for function in self._disabled):
+            return
+        reach = Reach.of(answer)
+        is_new = name not in self._tried or not self._tried[name].same_as(reach)
+        if not is_new and (name in self._passed or not again):
             return
         if name in self._fatal:
-            self._disable(name, answer)
+            self._disable(answer, name)
             return
-        reach = self._tried[name] = Reach.of(answer)
-        request = self._requests[name]
+        self._tried[name], request = reach, self._requests[name]
+        tried = self._attempt(name, answer, reach, pickle.loads(request) if request else None)
+        if tried.state == "ran" and checked >= self._suspects.get(name, (None, False))[1]:
+            self._suspects[name] = answer, checked
+        if self._provisional and tried.state == "ran":
+            self._versions.append((answer, reach))
+        event = {"event": "tried", "name": name, "attempt": tried.to_json()}
+        self._report(event | {"checked": checked, "version": len(self._versions) - 1})
+
+    def _attempt(self, name: str, answer: Any, reach: Reach, request: Request | None) -> Attempt:
         if request:
             self._report({"event": "trying", "name": name, "helpers": list(reach.helpers)})
         try:
-            tried = attempt(answer, pickle.loads(request) if request else None)
+            return attempt(answer, request, self._forms.get)
         except KeyboardInterrupt:
-            tried = Attempt("timeout", helpers=list(reach.helpers))
-            self._disable(name, answer)
-        except Exception:  # a value that raises when it is read
-            tried = attempt(object(), None)
-        if tried.state == "ran" and checked >= self._suspects.get(name, (None, False))[1]:
-            self._suspects[name] = answer, checked
-        self._report({"event": "tried", "name": name, "checked": checked, **tried.to_json()})
+            self._disable(answer, name)
+            return Attempt("timeout", helpers=list(reach.helpers))
 
-    def _disable(self, name: str, answer: Any) -> None:
+    def _disable(self, answer: Any, name: str) -> None:
         """Keep later cells from waiting on an answer that has already hung or crashed."""
 
         def refuse(*_: Any, **__: Any) -> NoReturn:
@@ -109,36 +137,41 @@ class Probe(Session):
         names = self._shell.user_ns
         names.update({alias: refuse for alias, value in names.items() if value is answer})
 
+    def remember(self, cell: int, value: Any) -> None:
+        """Keep a cell's last value under the names that Jupyter gives it."""
+        if value is not None:
+            names = self._shell.user_ns
+            names.update({"___": names.get("__"), "__": names.get("_"), "_": value})
+            names[f"_{cell}"] = names.setdefault("Out", {})[cell] = value
+
     def open(self, chapter: str, course: str, shell: Any) -> None:
         self._course_name = course  # not loaded: a private course must stay out of this process
 
     def check(self, name: str, answer: Any, names: Namespace, time_factor: float = 1) -> Result:
         answer = names.get(name, MISSING) if answer is MISSING else answer
         # A question counts by its last value alone, whatever `check` is given.
-        if isinstance(name, str) and self._requests.get(name) and answer is not MISSING:
-            self._try(name, answer, checked=True)
-        stand_in = Code(str(name), print, lambda _: iter(()))
-        return Result(stand_in, "passed" if name in self._passed else "todo", "Being graded.")
+        if self._requests.get(name) and answer is not MISSING:
+            self._try(name, answer, checked=True, again=True)
+        return _stand_in(name)
 
     def engine(self, name: str, names: Namespace) -> tuple[Callable[..., Any], bool]:
         if name in self._passed and callable(names.get(name)):
+            forms = self._forms.get if self._passed[name] else None
+            return conforming(names[name], self._forms[name], forms), True
+        if self._course_name != BUILT_IN:
             return names[name], True
         return super().engine(name, {})
 
+    def hint(self, name: str, solution_call: str) -> Note:
+        return BEING_GRADED
 
-def _silence(shell: Any) -> None:
-    """Nobody sees this run: show nothing, open no window, install nothing, and never quit."""
+    def solution(self, name: str, names: Namespace) -> Note:
+        return BEING_GRADED
 
-    def nothing(*_: Any, **__: Any) -> None:
-        pass
+    def progress(self, names: Namespace) -> Progress:
+        return Progress(list(map(_stand_in, self._requests)))
 
-    sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: PTH123, SIM115
-    for descriptor in (1, 2):
-        os.dup2(sys.stdout.fileno(), descriptor)
-    shell.ast_node_interactivity = "none"
-    shell.display_pub.publish = shell.showtraceback = shell.showsyntaxerror = nothing
-    shell.ask_exit = sys.exit
-    for magic in ("matplotlib", "pip", "conda", "uv", "pdb", "debug", *KERNEL_MAGICS):
-        shell.register_magic_function(nothing, "line", magic)
-    system = shell.system
-    shell.system = lambda command: None if SKIPPED_COMMANDS.search(command) else system(command)
+
+def _stand_in(name: str) -> Result:
+    """Code that waits for a pass must run. It tells nothing, and so cannot give away a key."""
+    return Result(Code(name, print, lambda _: iter(())), "passed", BEING_GRADED.title)

@@ -7,6 +7,8 @@ import warnings
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from lib267.grading.statements import reads_history
+
 #: With any of these, a cell may read names that its text does not show.
 INDIRECT = re.compile(
     r"\b(globals|locals|vars|eval|exec|__main__|get_ipython|import \*)|%(run|load)"
@@ -53,7 +55,7 @@ def pruned(
         and names.assigned.isdisjoint(answers)
     }
     kept = [source for source in sources if source not in spare]
-    if any(INDIRECT.search(source) for source in kept if source not in released):
+    if any(INDIRECT.search(s) or reads_history(s) for s in kept if s not in released):
         return list(sources)
     variables = {name for names in spare.values() for name in names.assigned}
     wanted: set[str] = set()

@@ -1,13 +1,14 @@
 """Read a notebook file, however it was saved, and tell which chapter it is."""
 
 import functools
+import hashlib
 import html
 import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from lib267.errors import UserError
 from lib267.exercises import Chapter, Course
@@ -115,9 +116,44 @@ def blank_cells(chapter: Chapter) -> list[Cell]:
     return parse(chapter.released)
 
 
+def digest(kind: str, source: str) -> str:
+    """How a chapter's history knows a cell."""
+    content = f"{kind}\n{source.strip()}"
+    return hashlib.sha256(content.encode(errors="replace")).hexdigest()[:12]
+
+
+@functools.cache
+def ever_released(chapter: Chapter) -> set[str]:
+    return {one for digests in chapter.built("history").values() for one in digests}
+
+
+def is_released(source: str, chapter: Chapter) -> bool:
+    """Is this code cell the course's own, in any version?"""
+    return digest("code", source) in ever_released(chapter)
+
+
 def is_untouched(cells: Sequence[Cell], chapter: Chapter) -> bool:
-    theirs, released = code_of(cells), code_of(blank_cells(chapter))
-    return list(map(str.rstrip, theirs)) == list(map(str.rstrip, released))
+    """Is it a blank of any version, with nothing written or taken away?"""
+    code = code_of(cells)
+    if not code or not all(is_released(source, chapter) for source in code):
+        return False
+    names = chapter.built("versions").get(version_of(cells), chapter.exercises)
+    everything = "\n".join(code)
+    return all(binds(everything, name) for name in names)
+
+
+def precedence(path: Path, cells: Sequence[Cell], chapter: Chapter) -> tuple[bool, bool, float]:
+    """Of two copies, the one with work in it counts; then the course's name; then the later."""
+    named = path.name == f"{chapter.stem}.ipynb"
+    return not is_untouched(cells, chapter), named, path.stat().st_mtime
+
+
+def descent(data: bytes, chapter: Chapter) -> Literal["blank", "worked", "unknown"]:
+    """Which built notebook this file began as, unless an editor dropped that record."""
+    answers = [one.decode() for one in re.findall(rb"answer-\w+ ([0-9a-f]{12})\b", data)]
+    if not answers:
+        return "unknown"
+    return "worked" if ever_released(chapter).isdisjoint(answers) else "blank"
 
 
 def identify(cells: Sequence[Cell], course: Course) -> Chapter | None:

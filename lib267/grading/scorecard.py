@@ -9,9 +9,10 @@ from typing import Any
 
 import pytest
 
+from lib267.commands import runnable
 from lib267.grading.collection import Collection
 
-MAX_REMARKS = 5
+MAX_REMARKS = 8
 Record = dict[str, Any]
 
 
@@ -46,7 +47,7 @@ class Scorecard:
     def pytest_report_teststatus(self, report: Any) -> tuple[str, str, str] | None:
         """These still fail the run, but get a line of the scorecard and no section each."""
         record = _record(report)
-        if record and record["problem"]:
+        if record and (record["problem"] or record["exercise"]["status"] == "error"):
             return "not graded", "?", "NOT GRADED"
         if record and record["exercise"]["status"] == "todo":
             return "to do", "-", "TO DO"
@@ -95,10 +96,13 @@ class Scorecard:
                 path.name, exercises, ago(time.time() - first["saved"]) if first["saved"] else ""
             )
             remarks = [first["problem"]] if first["problem"] else first["remarks"]
+            for exercise in exercises:
+                if exercise["status"] == "error":
+                    yield f"  ? {exercise['name']}: {' '.join(exercise['message'].split())}"
             for remark in remarks[:MAX_REMARKS]:
-                yield f"  ! {' '.join(remark.split())}"
+                yield f"  ! {runnable(' '.join(remark.split()))}"
             if len(remarks) > MAX_REMARKS:
-                yield f"  ! And {len(remarks) - MAX_REMARKS} more cells."
+                yield f"  ! And {len(remarks) - MAX_REMARKS} more."
         if len(files) > 1:
             yield row("Total", [e for _, _, exercises in files for e in exercises], "")
         for path, reason in self.collection.left_out.items():
@@ -119,4 +123,6 @@ def _next_step(files: list[tuple[Path, Record, list[Record]]]) -> str:
             for exercise in exercises:
                 if exercise["status"] == status:
                     return f"Next: {verb} {exercise['name']} in {path.name}. {save}"
+    if any(exercise["status"] == "error" for _, _, rows in files for exercise in rows):
+        return "Next: tell whoever made the course about the lines marked ?."
     return "Everything selected passed."

@@ -33,7 +33,7 @@ def shell_in(sandbox):
     """Runs code in a fresh confined shell, and returns the kind of error it raised, if any."""
 
     def inside(code):
-        process, events = sandbox.launch({}), []
+        process, events = sandbox.launch(), []
         process.send("cell", f"import os, socket, subprocess, time\n{textwrap.dedent(code)}")
         while not {"done", "died"} & {event["event"] for event in events}:
             events += process.receive()
@@ -125,7 +125,7 @@ def test_nothing_runs_as_another_user_while_a_private_folder_is_open():
     with tempfile.TemporaryDirectory(dir="/tmp") as private:
         Path(private).chmod(0o755)
         with pytest.raises(UserError, match="is open to other users"):
-            Sandbox([private], [], other_user=True).launch({})
+            Sandbox([private], [], other_user=True).launch()
 
 
 def test_it_has_no_network(inside):
@@ -175,7 +175,8 @@ def test_its_resources_are_limited(inside):
 
 
 def test_its_scratch_folder_is_limited(jailed):
-    assert jailed("for i in range(9): open(str(i), 'wb', 0).write(bytes(2**24))") == "OSError"
+    fill = f"for i in range({limits.DISK_BYTES // 2**24 + 2}): open(str(i), 'wb', 0).write(bytes(2**24))"
+    assert jailed(fill) == "OSError"
 
 
 @pytest.mark.parametrize("helper", ["os.fork()", "os.fork() or (os.fork() and os._exit(0))"])

@@ -6,8 +6,9 @@ import zipfile
 import pytest
 
 from lib267.classroom import limits
+from lib267.classroom.files import Spool
 from lib267.classroom.marks import enrol
-from lib267.classroom.submissions import Spool, assigned_chapters, collect
+from lib267.classroom.submissions import assigned_chapters, collect
 from lib267.grading import reading
 
 from support import COURSE, built

@@ -175,10 +175,10 @@ def test_a_failing_helper_is_blamed():
     assert "calls `line`, which does not pass yet" in check("best_slope", names["best"]).message
 
 
-def test_an_endless_loop_times_out_and_is_not_run_again():
+def test_an_endless_loop_times_out_and_only_check_runs_it_again():
     calls = []
 
-    def endless(x, w0, w1):
+    def line(x, w0, w1):
         calls.append(1)
         while True:
             try:
@@ -186,9 +186,11 @@ def test_an_endless_loop_times_out_and_is_not_run_again():
             except Exception:
                 continue
 
-    for _ in range(2):
-        assert "timed out" in check("line", endless, time_factor=0.1).message
+    assert "timed out" in check("line", time_factor=0.1).message
+    assert yours("line") is not line
     assert calls == [1]
+    assert "timed out" in check("line", time_factor=0.1).message
+    assert calls == [1, 1]
 
 
 @pytest.mark.parametrize(
@@ -241,7 +243,7 @@ def test_a_wrong_curve_is_plotted():
 
 def test_hints_come_one_at_a_time():
     titles = [hint("line").title for _ in range(3)]
-    assert titles == ["Hint 1 of 2.", "Hint 2 of 2.", "Hint 1 of 2."]
+    assert titles == ["Hint 1 of 2.", "Hint 2 of 2.", "All the hints."]
 
 
 def test_names_are_found_in_the_callers_scope(capsys):

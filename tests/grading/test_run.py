@@ -2,7 +2,7 @@
 
 import pytest
 
-from lib267.grading import reading, run
+from lib267.grading import belongings, reading, run
 from lib267.grading.kernel import Kernel
 
 from support import COURSE, built, cell, edited, insert_after, save
@@ -16,8 +16,8 @@ SWALLOWING = "while True:\n{0}    try:\n{0}        while True: pass\n{0}    exce
 @pytest.fixture
 def grade(tmp_path):
     def grade(document, time_factor=1.0):
-        cells = reading.read(save(document, tmp_path / "work.ipynb"))
-        graded = run.grade(cells, CHAPTER, lambda: Kernel(tmp_path), time_factor=time_factor)
+        cells = reading.read(path := save(document, tmp_path / "work.ipynb"))
+        graded = run.grade(cells, CHAPTER, Kernel, belongings.on_disk(path, cells), time_factor)
         return {r.name: r for r in graded.results if not r}, " ".join(graded.remarks)
 
     return grade
@@ -93,7 +93,7 @@ def test_a_personal_startup_file_supplies_no_answer(grade, tmp_path, monkeypatch
         (SHARE + "    while True: pass", "timed out"),
         (SHARE + "    import time; time.sleep(999)", "timed out"),
         (SHARE + "    " + SWALLOWING.format("    "), "timed out"),
-        ("import os; os._exit(0)\n" + RIGHT_SHARE, "killed the kernel"),
+        ("import os\nshare_within = os._exit(0)", "killed the kernel"),
     ],
     ids=["syntax", "input", "exit", "crash", "loop", "sleep", "bare-except", "crashing-cell"],
 )
@@ -142,6 +142,7 @@ def test_the_grader_locates_a_slip_too(grade):
     assert "One small change would make it pass" in unpassed["share_within"].message
 
 
-def test_a_file_that_shadows_a_library_is_suspected(grade, tmp_path):
-    (tmp_path / "numpy.py").write_text("")
-    assert "named like a library" in grade(built(1, solved=True))[1]
+def test_a_file_named_like_numpy_does_not_replace_it(grade, tmp_path):
+    for name in ("numpy", "matplotlib", "random", "ipykernel_launcher"):
+        (tmp_path / f"{name}.py").write_text("")
+    assert grade(built(1, solved=True)) == ({}, "")

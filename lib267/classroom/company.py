@@ -1,0 +1,102 @@
+"""Files that come with work and are not an attempt: the course's solutions, and a notebook's helpers."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from lib267.classroom.files import WRONG_FORMATS, File
+from lib267.grading.belongings import SOLUTIONS
+
+#: A notebook's or a script's code.
+Code = Callable[[File], str]
+
+_IMPORT = re.compile(r"^\s*(?:from\s+(\w+)|import\s+([\w., \t]+))", re.M)
+_PATH = re.compile(r"""["']([^"'\n]+)["']|^\s*%(?:run|load)\s(.+)""", re.M)
+
+
+def without_the_course(files: Sequence[File]) -> list[File]:
+    """A copy of the repository holds worked notebooks, however its folders have been renamed."""
+    folders = {file.parts[:end] for file in files for end in range(1, len(file.parts))}
+    with_lessons = {file.parts[:-1] for file in files if file.kind == "lesson"}
+    clones = {f.parts[:-2] for f in files if f.parts[-2:] == ("lib267", "__init__.py")}
+    ours = {(*clone, name) for clone in clones for name in ("lib267", "tests")}
+
+    def is_solution(file: File) -> bool:
+        folder = file.parts[:-1]
+        if not folder or not file.chapter or file.descent == "blank":
+            return False
+        as_built = file.descent == "worked" and file.parts[-1] == f"{file.chapter.stem}.ipynb"
+        by_name = as_built or (len(folder) > 1 and (*folder[:-1], "notebooks") in folders)
+        return folder in with_lessons or (by_name and bool(SOLUTIONS.fullmatch(folder[-1])))
+
+    return [
+        replace(file, kind="solution", chapter=None) if is_solution(file) else file
+        for file in files
+        if ours.isdisjoint(file.parts[:end] for end in range(1, len(file.parts) + 1))
+    ]
+
+
+def names_used(code: str) -> set[str]:
+    """The modules that the code imports, and the parts of the paths that it holds."""
+    names = set()
+    for single, several in _IMPORT.findall(code):
+        for module in [single, *re.findall(r"(?:^|,)\s*(\w+)", several)]:
+            names |= {module, f"{module}.py"}
+    for literal, arguments in _PATH.findall(code):
+        for path in [literal, *arguments.split()]:
+            names |= {name for part in re.split(r"[/\\]", path) for name in (part, f"{part}.py")}
+    return names
+
+
+def without_helper_notebooks(files: list[File], code: Code) -> list[File]:
+    """Of one student's files, a notebook that another of the same chapter runs is no attempt."""
+    notebooks = [file for file in files if file.kind == "notebook"]
+    if len(notebooks) == len({file.chapter for file in notebooks}):
+        return files
+    used = {file: names_used(code(file)) for file in notebooks}
+
+    def runs(one: File, other: File) -> bool:
+        return one.chapter == other.chapter and other.origin.filename in used[one]
+
+    helpers = {b for a in notebooks for b in notebooks if runs(a, b) and not runs(b, a)}
+    return [replace(f, kind="other", chapter=None) if f in helpers else f for f in files]
+
+
+def loose_helpers(files: Sequence[File], code: Code) -> dict[File, list[File]]:
+    """For each notebook that lies loose in the class's folder, the files there that it uses.
+
+    Nothing that is somebody's work, or that has another student's name on it, is among them.
+    """
+    loose = [f for f in files if f.origin.loose and f.kind == "notebook"]
+    entries: dict[str, list[File]] = defaultdict(list)
+    for file in files if loose else ():
+        entries[file.parts[0]].append(file)
+    spare = {top: inside for top, inside in entries.items() if not any(map(_is_work, inside))}
+    students = {f.origin.owner.name.casefold() for f in loose if f.parts[0] not in spare}
+    found: dict[File, list[File]] = {}
+    for notebook in loose if spare else ():
+        own, taken, tops = notebook.origin.owner.name.casefold(), [notebook], {notebook.parts[0]}
+        for file in taken:
+            for top in sorted(names_used(code(file)) & spare.keys() - tops):
+                if (named := _names_in(top) & students) and own not in named:
+                    continue
+                tops.add(top)
+                taken += spare[top]
+        found[notebook] = taken[1:]
+    return found
+
+
+def _is_work(file: File) -> bool:
+    wrong_format = file.path.lower().endswith(WRONG_FORMATS) and file.kind != "folder"
+    damaged = file.kind == "unreadable"
+    return bool(file.version or file.origin.owner.system or damaged or wrong_format) or (
+        file.kind == "notebook" and len(file.parts) > 1
+    )
+
+
+def _names_in(filename: str) -> set[str]:
+    """Each run of its words: "ada_li_utils.py" may be Ada's, Li's or Ada Li's."""
+    name = filename.casefold()
+    words = list(re.finditer(r"[^\W_]+", name))
+    return {name[first.start() : last.end()] for i, first in enumerate(words) for last in words[i:]}

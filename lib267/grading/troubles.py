@@ -1,0 +1,133 @@
+"""What went wrong around the answers: statements that failed, what they lacked, and lost answers."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from lib267.exercises import Chapter, Choice, failures
+from lib267.exercises.declare import Exercise
+from lib267.exercises.inspection import binds
+from lib267.exercises.result import Result
+from lib267.exercises.running import Attempt, Raised
+from lib267.grading import belongings
+from lib267.grading.reading import Cell, blank_cells, code_of, version_of
+from lib267.grading.statements import Statement
+
+
+class Troubles:
+    def __init__(
+        self,
+        cells: Sequence[Cell],
+        statements: Sequence[Statement],
+        chapter: Chapter,
+        left_out: Sequence[str],
+    ) -> None:
+        self._cells, self._statements, self._chapter = cells, statements, chapter
+        self._written, self._left_out = code_of(cells), left_out
+        version = version_of(cells)
+        self._outdated = version not in (None, version_of(blank_cells(chapter) or cells))
+        #: What happened to each statement that failed, and what the grader lacked for it.
+        self._problems: dict[int, tuple[str, str]] = {}
+        #: The names that were not defined for want of something, and that something.
+        self._lacking: dict[str, str] = {}
+        self._lost: list[str] = []
+
+    def start(self, index: int) -> None:
+        for name in self._statements[index].binds - {"*"}:
+            self._lacking.pop(name, None)
+
+    def raised(self, index: int, raised: Raised) -> None:
+        self.note(index, failures.cause(raised), self._lack_behind(raised))
+
+    def note(self, index: int, problem: str, lack: str = "") -> None:
+        if 0 <= index < len(self._statements):
+            self._problems.setdefault(index, (problem, lack))
+            self._lacking |= dict.fromkeys(self._statements[index].binds if lack else (), lack)
+
+    def _lack_behind(self, raised: Raised) -> str:
+        if name := raised.undefined:
+            return self._lacking.get(name) or self._lacking.get("*", "")
+        return raised.lack
+
+    def with_lacks(self, result: Result, attempt: Attempt) -> Result:
+        if result.status != "failed":
+            return result
+        lacks = [self._lack_behind(o.raised) for o in attempt.outcomes if o.raised]
+        lacks += [self._lacking.get(name, "") for name in [*attempt.variables, *attempt.helpers]]
+        return _lacking(result, lacks)
+
+    def completed(self, tried: Mapping[str, Result], exhausted: bool) -> dict[str, Result]:
+        """A result for every exercise, with the cause where its answer never came."""
+        return {
+            name: result
+            if (result := tried.get(name)) is not None and result.status != "todo"
+            else self._absent(exercise, result, exhausted)
+            for name, exercise in self._chapter.exercises.items()
+        }
+
+    def _absent(self, exercise: Exercise, blank: Result | None, exhausted: bool) -> Result:
+        name = exercise.name
+        for index, (problem, lack) in self._problems.items():
+            if name in self._statements[index].binds or binds(self._statements[index].source, name):
+                message = failures.broken_cell(name, problem, isinstance(exercise, Choice))
+                return _lacking(Result(exercise, "failed", message), [lack])
+        if blank is None and exhausted:
+            return Result(exercise, "failed", "Not reached: the notebook kept hanging or crashing.")
+        if blank is None and self._is_new(name):
+            return Result(exercise, "todo", "This exercise is new. `lib267 update` adds it.")
+        result = self._misplaced(exercise, blank)
+        if result is not blank:
+            self._lost.append(result.message)
+        return _lacking(result, [self._lacking.get("*", "")])
+
+    def _misplaced(self, exercise: Exercise, blank: Result | None) -> Result:
+        name = exercise.name
+        own = {bound for statement in self._statements for bound in statement.binds}
+        misspelt = failures.misspelling(name, own - self._chapter.names)
+        if blank is not None:
+            return replace(blank, message=f"`{name}` is blank. {misspelt}") if misspelt else blank
+        for cell in self._cells:
+            if cell.kind != "code" and binds(cell.source, name):
+                message = f"The cell that defines `{name}` is a {cell.kind} cell, so it never runs."
+                return Result(exercise, "failed", f"{message} Change it back to a code cell.")
+        tucked_away = re.compile(rf"^[ \t#]+(def\s+{name}\b|{name}\s*=(?!=))", re.M)
+        if any(map(tucked_away.search, self._written)):
+            remedy = "It is there, but indented or commented out. Start it at the left margin."
+        elif self._chapter.built("history") and not self._chapter.is_private:
+            remedy = misspelt or f"`lib267 reset {name}` puts its blank cell back."
+        else:
+            remedy = misspelt or "Copy its cell from a fresh copy of the notebook."
+        return Result(exercise, "todo", f"No cell defines `{name}`. {remedy}")
+
+    def _is_new(self, name: str) -> bool:
+        if not self._outdated:
+            return False
+        if known := self._chapter.built("versions").get(version_of(self._cells)):
+            return name not in known
+        return not any(re.search(rf"\b{name}\b", code) for code in self._written)
+
+    def remarks(self, exhausted: bool) -> list[str]:
+        """The likeliest to cost marks first."""
+        remarks = list(self._lost)
+        if new := [name for name in self._chapter.exercises if self._is_new(name)]:
+            names = ", ".join(new)
+            remarks.insert(0, f"New since this notebook's version: {names}. Run `lib267 update`.")
+        if exhausted:
+            remarks.append("The notebook kept hanging or crashing, so not all of it was run.")
+        if self._left_out:
+            limits = f"{belongings.MAX_BYTES >> 20} MB or {belongings.MAX_FILES:,} files"
+            remarks.append(f"Left out, as past {limits}: {', '.join(self._left_out[:5])}.")
+        first_in_cell: dict[int, str] = {}
+        for index, (problem, _) in sorted(self._problems.items()):
+            first_in_cell.setdefault(self._statements[index].cell, problem)
+        for cell, problem in first_in_cell.items():
+            start = self._written[cell].strip().splitlines()[0][:60].replace("`", "'")
+            remarks.append(f"The cell starting `{start}` {problem}")
+        return remarks
+
+
+def _lacking(result: Result, lacks: Sequence[str]) -> Result:
+    if not (lacks := sorted(set(filter(None, lacks)))[:3]):
+        return result
+    message = f"{result.message} It needs {' and '.join(lacks)}, which the grader does not have."
+    return replace(result, message=message, lacks=lacks)
