@@ -112,10 +112,16 @@ def _numbers(case: Case, position: int) -> Array:
     return array if array.dtype.kind in "iuf" else np.array([])
 
 
+def _is_distribution(a: Array) -> bool:
+    return a.dtype.kind == "f" and a.size > 1 and a.min() >= 0 and bool(np.isclose(a.sum(), 1))
+
+
 def _changed(cases: list[Case], position: int, change: Callable[[Array], Any]) -> Iterator[Case]:
     for case in cases:
         if (old := _numbers(case, position)).size:
             new = np.asarray(change(old), old.dtype)
+            if _is_distribution(old) and new.sum() > 0:
+                new = new / new.sum()
             value = new if isinstance(case[position], np.ndarray) else new.tolist()
             yield (*case[:position], value, *case[position + 1 :])
 
@@ -168,7 +174,7 @@ def _kinds(values: list[Array]) -> Iterator[str]:
         yield "negative"
         if vector or table:
             yield "zero mean"
-    if vector and not (shares and all(np.isclose(a.sum(), 1) for a in values)):
+    if vector and not all(_is_distribution(a) for a in values if a.size > 1):
         yield "all zeros"
     if (vector or table) and any(a.ndim and len(a) > 2 for a in values):
         yield "ties"
@@ -193,7 +199,11 @@ def _early_convergence(exercise: Code, name: str, position: int, cases: list[Cas
         for steps in range(1, min(case[position], STEPS_WATCHED)):
             now = after(steps)
             # A result that grows with each step is a path, and only its last point moves.
-            move = now - before if now.shape == before.shape else np.diff(now.ravel()[-2:])
+            move = (
+                now - before
+                if now.shape == before.shape
+                else np.diff(np.atleast_1d(now)[-2:], axis=0)
+            )
             settled = move.size and np.linalg.norm(move) < SMALL_MOVE
             if settled and not agree(end, now, exercise.rtol, exercise.atol):
                 return True

@@ -13,6 +13,9 @@ from lib267.exercises import Mistake, Rng
 TOY_X, TOY_Y = np.array([1.0, 2.0, 3.0]), np.array([1.0, 4.0, 2.0])
 TOY_DESIGN = np.column_stack([np.ones(3), TOY_X])
 
+#: Shifts and scales that put a density's inputs beyond the range of `exp`, but not its exponent.
+FAR_OFF = [(900.0, 1.0), (-900.0, 1.0), (0.0, 500.0)]
+
 #: A right answer fails one of these tests less than once in 10⁹ runs.
 FALSE_ALARM = 1e-9
 STANDARD_ERRORS = 6.5

@@ -6,7 +6,7 @@ import numpy as np
 
 from lib267 import regression
 from lib267.arguments import Array
-from lib267.course.cases import TOY_X, TOY_Y, numbers
+from lib267.course.cases import TOY_X, TOY_Y, balanced, numbers
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
@@ -19,12 +19,17 @@ def line_cases(rng: Rng) -> Cases:
     yield np.linspace(-2, 2, 21), 1.5, -0.5
     for n in (4, 7):
         yield numbers(rng, n), *numbers(rng, 2).tolist()
+    yield balanced(rng, 6), 0.0, -1.5
+    yield balanced(rng, 6), 2.5, 0.0
+    yield np.zeros(4), -2.0, 3.0
 
 
 def error_cases(rng: Rng) -> Cases:
     yield np.array([2.0, 2.0, 5.0]), TOY_Y
     for n in (4, 5, 9, 30):
         yield numbers(rng, n, mean=1), numbers(rng, n)
+    y = balanced(rng, 6)
+    yield from [(np.zeros(6), y), (y, np.zeros(6)), (y, y.copy())]
 
 
 def best_slope(x: Array, y: Array, w0: float, slopes: Array) -> float:
@@ -40,6 +45,10 @@ def slope_cases(rng: Rng) -> Cases:
     for n in (5, 6, 8, 12):
         slopes = rng.permutation(np.linspace(-3, 3, 61).round(1))
         yield rng.uniform(0, 4, n).round(2), numbers(rng, n, mean=2), rng.uniform(1, 3), slopes
+    x = balanced(rng, 6)
+    yield x, np.zeros(6), 0.0, balanced(rng, 7)  # the best slope and its error are both 0
+    yield x, 2 * x, -1.5, np.array([3.0, 2.0, -1.0, 2.0, 0.0])
+    yield x, numbers(rng, 6), 1.0, np.zeros(1)
 
 
 def center_columns(X: Array) -> Array:
@@ -50,6 +59,8 @@ def table_cases(rng: Rng) -> Cases:
     yield (np.array([[1.0, 10.0], [2.0, 20.0], [6.0, 60.0]]),)
     for shape in ((4, 4), (5, 3), (3, 6), (7, 1)):
         yield (numbers(rng, *shape, mean=3),)
+    yield (balanced(rng, 6, 2),)
+    yield (np.column_stack([np.zeros(4), np.full(4, 2.5), numbers(rng, 4, mean=3)]),)
 
 
 def _search(score: Callable[[Array], float]) -> Callable[..., float]:
@@ -218,6 +229,7 @@ EXERCISES = [
                 "the error is symmetric"
             )
         },
+        inapplicable={"all zeros in x": "every slope would tie, and the prompt breaks no ties"},
         topics="1.1",
         hints=[
             "Work out one error for each candidate slope, and keep them in a list.",

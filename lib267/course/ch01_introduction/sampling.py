@@ -3,7 +3,7 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import far, numbers
+from lib267.course.cases import balanced, far, non_negative, numbers
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
@@ -16,6 +16,8 @@ def share_cases(rng: Rng) -> Cases:
     yield np.array([-2.0, -2.0, 0.0, 1.0, 7.0, -9.0]), 2.0
     for n in (8, 11, 40):
         yield numbers(rng, n), round(rng.uniform(1.2, 2.5), 1)
+    yield balanced(rng, 7), 0.0
+    yield np.zeros(6), 1.5
 
 
 def draw_rows(n: int, size: int, rng: Rng) -> Array:
@@ -58,6 +60,7 @@ EXERCISES = [
         "share_within",
         share_within,
         share_cases,
+        inapplicable=non_negative("margin"),
         topics="1.2",
         hints=[
             "An error of -150 is as large a miss as +150, so compare sizes.",

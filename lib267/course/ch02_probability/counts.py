@@ -7,7 +7,7 @@ import scipy
 
 from lib267 import probability
 from lib267.arguments import Array
-from lib267.course.cases import not_uniform
+from lib267.course.cases import not_uniform, positive
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
@@ -17,6 +17,7 @@ def binomial_cases(rng: Rng) -> Cases:
     yield 4, 4, 0.9
     for n in (5, 8, 15):
         yield int(rng.integers(2, n - 1)), n, round(rng.uniform(0.25, 0.45), 2)
+    yield 0, 0, 0.4
 
 
 def count_probability(k: int, rate: float, length: float) -> float:
@@ -83,6 +84,7 @@ EXERCISES = [
         "binomial_probability",
         probability.binomial_pmf,
         binomial_cases,
+        inapplicable=positive("alpha"),
         topics="2.5 2.17",
         forbid="pmf logpmf",
         hints=[
@@ -167,6 +169,8 @@ EXERCISES = [
         count_probability,
         window_cases,
         starter=count_ignoring_length,
+        inapplicable=positive("rate length")
+        | {"large positive": "the textbook formula overflows for a large mean"},
         topics="2.6",
         hints=[
             "Which argument does the function never use?",
@@ -242,6 +246,7 @@ EXERCISES = [
         waiting_times,
         waiting_cases,
         verify=verify_waits,
+        inapplicable=positive("alpha"),
         topics="2.7",
         forbid="gamma standard_gamma",
         hints=[

@@ -81,6 +81,10 @@ def covariance_cases(rng: Rng) -> Cases:
     for r, c in [(2, 2), (3, 3), (4, 4), (2, 3), (4, 2), (3, 5)]:
         xs, ys = (np.cumsum(0.5 + np.abs(numbers(rng, size))) - 3 for size in (r, c))
         yield xs, ys, random_pmf(rng, r, c)
+    # Both means are 0, and in the second table the covariance is too.
+    xs, ys = np.array([-1.0, 0.0, 1.0]), np.array([-2.0, 2.0])
+    yield xs, ys, np.array([[2, 0], [2, 2], [0, 2]]) / 8
+    yield xs, ys, np.array([[2, 0], [0, 4], [2, 0]]) / 8
 
 
 def uncorrelated_partner(x: Array) -> Array:
@@ -224,6 +228,7 @@ EXERCISES = [
         "covariance_and_correlation",
         covariance_and_correlation,
         covariance_cases,
+        inapplicable=dict.fromkeys(["ties in xs", "ties in ys"], "a table lists each value once"),
         topics="2.14 2.16",
         hints=[
             "The means and variances come from the marginals. Only E[XY] needs the whole table.",
@@ -337,6 +342,7 @@ EXERCISES = [
         uncorrelated_partner,
         partner_cases,
         verify=verify_partner,
+        inapplicable=dict.fromkeys(["ties in x", "all zeros in x"], "x increases"),
         topics="2.13 2.16",
         hints=[
             "The products on the left of the mean of X must cancel those on its right.",

@@ -72,6 +72,8 @@ def variable_cases(rng: Rng) -> Cases:
     yield np.array([0.25, 0.75]), np.array([3, 3])
     for outcomes in (5, 8, 12):
         yield random_pmf(rng, outcomes), rng.choice([-3, -1, 0, 2, 6, 9], outcomes)
+    yield np.array([0.25, 0.0, 0.25, 0.375, 0.125]), np.array([0, -2, -2, 0, 4])
+    yield random_pmf(rng, 5), np.zeros(5, int)
 
 
 def _in_order_of_appearance(p: Array, x_of: Array) -> tuple[Array, Array]:
@@ -85,6 +87,9 @@ def moment_cases(rng: Rng) -> Cases:
     yield np.array([-2.0, 2.0]), np.array([0.5, 0.5])
     for size in (3, 5, 9):
         yield np.sort(numbers(rng, size, mean=1)), random_pmf(rng, size)
+    yield np.array([-3.0, 0.0, 1.0, 2.0]), np.full(4, 0.25)
+    yield np.array([0.0, 3.0, 5.0, 6.0]), np.array([0.0, 0.5, 0.0, 0.5])
+    yield np.array([-1.0, 2.0, 4.0]), np.array([0.0, 1.0, 0.0])
 
 
 EXERCISES = [
@@ -257,6 +262,9 @@ EXERCISES = [
         "mean_and_variance",
         probability.mean_and_variance,
         moment_cases,
+        inapplicable=dict.fromkeys(
+            ["ties in values", "all zeros in values"], "a PMF lists each value once"
+        ),
         topics="2.14 2.15",
         hints=[
             "Both are sums weighted by `p`. Find the mean first, since the variance needs it.",

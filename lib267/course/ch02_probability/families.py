@@ -6,7 +6,7 @@ import numpy as np
 
 from lib267 import probability
 from lib267.arguments import Array
-from lib267.course.cases import numbers
+from lib267.course.cases import FAR_OFF, balanced, numbers
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
@@ -21,6 +21,8 @@ def uniform_cases(rng: Rng) -> Cases:
         a = round(rng.uniform(-3, 3), 1)
         b = round(a + width, 1)
         yield np.array([a - 1, a, a + width / 4, a + width / 2, b, b + 0.1]), a, b
+    yield balanced(rng, 7), -2.0, 0.0
+    yield np.zeros(4), -3.0, -1.0
 
 
 def density_cases(rng: Rng) -> Cases:
@@ -29,6 +31,10 @@ def density_cases(rng: Rng) -> Cases:
     for var in (0.04, 0.5, round(rng.uniform(5, 9), 1)):
         mu = round(rng.uniform(-3, 3), 1)
         yield (mu + np.sqrt(var) * np.linspace(-3, 3, 25)).round(2), mu, var
+    yield np.zeros(4), -1.5, 2.0
+    x = np.array([-2.0, -2.0, 0.0, 0.5, 3.5])
+    for shift, scale in FAR_OFF:
+        yield shift + scale * x, shift, 3 * scale**2
 
 
 def _bell(x: Array, mu: float, var: float) -> Array:
@@ -49,6 +55,8 @@ def mean_cases(rng: Rng) -> Cases:
     yield np.array([[1.0, 2.0, 3.0, 6.0], [0.0, 1.0, 1.0, 0.0]]), 1.0, 9.0
     for runs, n in [(3, 1), (3, 2), (4, 7), (9, 5)]:
         yield numbers(rng, runs, n), round(rng.uniform(0.5, 2), 1), round(rng.uniform(2, 5), 1)
+    yield balanced(rng, 6, 3), 0.0, 3.0
+    yield balanced(rng, 6, 3).T.copy(), -1.5, 2.0  # every run's mean is 0
 
 
 def _gaussian_with(exponent: Callable[[Array, float, float], Array]) -> Callable[..., Array]:

@@ -7,7 +7,7 @@ import scipy
 
 from lib267 import probability
 from lib267.arguments import Array
-from lib267.course.cases import far, not_uniform, numbers
+from lib267.course.cases import FAR_OFF, far, not_uniform, numbers, positive
 from lib267.course.ch02_probability.events import random_pmf
 from lib267.exercises import Cases, Code, Mistake, Rng
 from lib267.probability import gaussian_pdf, sample_multivariate_gaussian
@@ -23,6 +23,11 @@ def mixture_cases(rng: Rng) -> Cases:
     for k in (1, 2, 4):
         variances = rng.uniform(1.5, 4, k).round(1)
         yield np.linspace(-6, 6, 25), random_pmf(rng, k), numbers(rng, k), variances
+    yield np.zeros(4), np.array([0.25, 0.75]), np.zeros(2), np.array([2.0, 3.0])
+    x, means = np.array([-2.0, -2.0, 0.0, 0.5, 3.5]), np.array([-2.0, -2.0, 0.0, 4.0])
+    weights, variances = np.array([0.25, 0.25, 0.0, 0.5]), np.array([2.0, 3.0, 3.0, 4.0])
+    for shift, scale in FAR_OFF:
+        yield shift + scale * x, weights, shift + scale * means, scale**2 * variances
 
 
 def sample_mixture(weights: Array, means: Array, variances: Array, size: int, rng: Rng) -> Array:
@@ -34,6 +39,9 @@ def sampling_cases(rng: Rng) -> Cases:
     yield np.array([0.2, 0.8]), np.array([-6.0, 6.0]), np.array([0.09, 9.0]), 4000, rng
     means = numbers(rng, 3, sd=0.5) + np.array([-15, 0, 12])
     yield np.array([0.6, 0.1, 0.3]), means, np.array([16.0, 1.0, 0.04]), 4000, rng
+    yield np.array([0.25, 0.25, 0.5]), np.zeros(3), np.array([0.04, 0.04, 16.0]), 1000, rng
+    means = np.array([0.0, 30.0, 0.0, 12.0])
+    yield np.array([0.1, 0.0, 0.7, 0.2]), means, np.array([9.0, 1.0, 0.04, 9.0]), 1000, rng
 
 
 def verify_mixture(
@@ -74,6 +82,9 @@ def correlated_cases(rng: Rng) -> Cases:
     yield np.array([3.0, -2.0]), np.array([[4.0, 5.0], [5.0, 9.0]]), 3000, rng
     cov = np.array([[1.0, -1.2, 0.5], [-1.2, 4.0, 1.0], [0.5, 1.0, 6.0]])
     yield numbers(rng, 3, mean=4, sd=0.5), cov, 3000, rng
+    cov = np.array([[4.0, 0.0, 3.0], [0.0, 4.0, -3.0], [3.0, -3.0, 9.0]])
+    for mu in (np.zeros(3), np.array([3.0, 3.0, -6.0])):
+        yield mu, cov, 3000, rng
 
 
 def verify_correlated(x: Array, mu: Array, cov: Array, size: int, _: Rng) -> str | None:
@@ -241,6 +252,7 @@ EXERCISES = [
         sample_mixture,
         sampling_cases,
         verify=verify_mixture,
+        inapplicable=positive("variances"),
         topics="2.10",
         hints=[
             "Each draw takes two steps: choose a component, then draw from that one alone.",

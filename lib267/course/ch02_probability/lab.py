@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import numbers
+from lib267.course.cases import FAR_OFF, numbers
 from lib267.exercises import Cases, Code, Mistake, Rng
 from lib267.probability import gaussian_pdf
 
@@ -42,6 +42,11 @@ def species_cases(rng: Rng) -> Cases:
     for counts, m in [((5, 9), 1), ((8, 4, 6), 5), ((7, 12, 5, 9), 6)]:
         labels = rng.permutation(np.repeat(np.arange(len(counts)), counts))
         yield numbers(rng, len(labels)) + 2 * labels, labels, numbers(rng, m, mean=2, sd=1)
+    # Both species have the mean 0, and the same share.
+    x, labels = np.array([-2.0, 0.0, 2.0, 4.0, -2.0, -2.0]), np.array([0, 0, 0, 1, 1, 1])
+    yield x, labels, np.zeros(3)
+    for shift, scale in FAR_OFF:
+        yield shift + scale * x, labels, shift + scale * np.array([-4.0, 0.0, 2.0, 2.0])
 
 
 EXERCISES = [
@@ -55,6 +60,7 @@ EXERCISES = [
             "gaussian_pdf(x_new, group.mean(), group.var()) -> "
             "gaussian_pdf(group.mean(), x_new, group.var())": "x - μ is squared",
         },
+        inapplicable={"all zeros in labels": "there are at least two species to tell apart"},
         topics="2.8 2.10 2.12",
         forbid="GaussianNB QuadraticDiscriminantAnalysis",
         hints=[

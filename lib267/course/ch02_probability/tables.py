@@ -20,6 +20,8 @@ def marginal_cases(rng: Rng) -> Cases:
     for joint in (TOY_JOINT, random_pmf(rng, 2, 3), random_pmf(rng, 3, 4, 2)):
         for keep in range(joint.ndim):
             yield joint, keep
+    for keep in (0, 1):
+        yield np.array([[0.25, 0.0, 0.25], [0.0, 0.0, 0.0], [0.125, 0.0, 0.375]]), keep
 
 
 def joint_cases(rng: Rng) -> Cases:
@@ -40,6 +42,9 @@ def chain_cases(rng: Rng) -> Cases:
         p_y_given_x = np.array([random_pmf(rng, c) for _ in range(r)])
         p_z_given_xy = np.array([[random_pmf(rng, s) for _ in range(c)] for _ in range(r)])
         yield random_pmf(rng, r), p_y_given_x, p_z_given_xy
+    p_y_given_x = np.array([[4, 0, 0], [1, 2, 1], [0, 3, 1]]) / 4
+    p_z_given_xy = np.array([[[0.0, 0.5, 0.5], random_pmf(rng, 3), [1.0, 0.0, 0.0]]] * 3)
+    yield np.array([0.5, 0.5, 0.0]), p_y_given_x, p_z_given_xy
 
 
 def bayes_cases(rng: Rng) -> Cases:
@@ -47,6 +52,7 @@ def bayes_cases(rng: Rng) -> Cases:
     yield np.array([0.5, 0.3, 0.2]), np.array([0.4, 0.0, 1.0])
     for size in (2, 4, 7):
         yield random_pmf(rng, size), rng.uniform(0.05, 1, size).round(2)
+    yield np.array([0.25, 0.0, 0.25, 0.5]), np.array([0.4, 0.9, 0.4, 0.2])
 
 
 def _sum_in_turn(joint: Array, keep: int) -> Array:

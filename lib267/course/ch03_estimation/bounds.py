@@ -7,6 +7,7 @@ import numpy as np
 
 from lib267 import estimation
 from lib267.arguments import Array
+from lib267.course.cases import positive
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
@@ -14,6 +15,7 @@ def margin_cases(rng: Rng) -> Cases:
     yield 4.0, 20, 0.05
     for n, delta in [(1, 0.25), (50, 0.1), (300, 0.01)]:
         yield round(rng.uniform(2, 30), 1), n, delta
+    yield 0.0, 10, 0.1
 
 
 def chebyshev_worst_case(k: float) -> tuple[Array, Array]:
@@ -73,6 +75,8 @@ def bound_cases(rng: Rng) -> Cases:
     # Every bound is below 1, so it does not matter whether an answer caps it there.
     for n, low, high in [(40, 0.0, 5.0), (25, -1.0, 2.0), (60, 3.0, 7.0)]:
         yield n, round((high - low) * rng.uniform(0.15, 0.25), 2), low, high
+    for low, high in [(0.0, 1000.0), (-1000.0, 0.0), (-1200.0, -200.0)]:
+        yield 30, float(rng.integers(150, 250)), low, high
 
 
 def size_cases(rng: Rng) -> Cases:
@@ -80,6 +84,8 @@ def size_cases(rng: Rng) -> Cases:
     yield 0.5, 0.1, 1.0, 5.0
     for delta, low, high in [(0.01, -1.0, 2.0), (0.2, 10.0, 30.0), (0.05, 0.0, 0.5)]:
         yield round((high - low) * rng.uniform(0.03, 0.09), 3), delta, low, high
+    yield 0.3, 0.1, -4.0, 0.0
+    yield 0.2, 0.05, -5.0, -2.0
 
 
 def _scaled_size(factor: Callable[[float, float], float]) -> Callable[..., int]:
@@ -176,6 +182,7 @@ EXERCISES = [
         distance_cases,
         verify=verify_worst_case,
         any_size=True,
+        inapplicable=positive("k"),
         topics="3.6",
         hints=[
             "The proof loses something at every value of X except where X² is 0 or exactly k².",
@@ -218,6 +225,7 @@ EXERCISES = [
         bound_cases,
         starter=one_tail_for_bits,
         atol=0,
+        inapplicable=positive("eps"),
         topics="3.5",
         hints=[
             "There are two faults. Which arguments does the code ignore, and in how many "

@@ -7,7 +7,7 @@ from itertools import combinations, combinations_with_replacement, permutations,
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import FALSE_ALARM, far, numbers
+from lib267.course.cases import FALSE_ALARM, balanced, far, numbers
 from lib267.course.ch03_estimation.spread import sample_cases
 from lib267.exercises import Cases, Code, Mistake, Rng
 
@@ -23,6 +23,7 @@ def survey_cases(rng: Rng) -> Cases:
     for size, n, repeats in [(4, 2, 1200), (5, 3, 1500), (3, 3, 1400)]:
         # Uneven gaps, so that a mean of several values is seldom a value itself.
         yield rng.permutation(3.0 ** np.arange(size) + rng.integers(20)), n, repeats, rng
+    yield rng.permutation([-7.0, -7.0, 0.0, 1.0, 13.0]), 2, 1200, rng
 
 
 def _among(values: Array, allowed: Iterable[float]) -> bool:
@@ -109,6 +110,8 @@ def bias_cases(rng: Rng) -> Cases:
         population = numbers(rng, size, mean=3)
         yield estimator, population, n, estimator(population)
     yield first_squared, numbers(rng, 3, mean=3), 2, 1.5
+    yield largest, balanced(rng, 6), 2, 0.0
+    yield spread, np.zeros(4), 2, -1.5
 
 
 def _bias_over(
@@ -150,6 +153,7 @@ EXERCISES = [
         survey_cases,
         verify=verify_means,
         any_size=True,
+        inapplicable={"all zeros in population": "the means could not show that they are random"},
         topics="3.1 3.2",
         hints=[
             "One survey is `n` random values and their mean. You need `repeats` surveys.",

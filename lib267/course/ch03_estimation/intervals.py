@@ -7,7 +7,7 @@ import scipy
 
 from lib267 import estimation
 from lib267.arguments import Array
-from lib267.course.cases import numbers
+from lib267.course.cases import balanced, numbers, positive
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
@@ -15,6 +15,8 @@ def interval_cases(rng: Rng) -> Cases:
     yield np.array([1.0, 2.0, 4.0, 5.0]), 9.0, 0.05
     for n, delta in [(3, 0.1), (7, 0.01), (20, 0.32), (5, 0.05)]:
         yield numbers(rng, n, mean=3), round(rng.uniform(2, 8), 1), delta
+    yield balanced(rng, 6), 3.0, 0.1
+    yield np.zeros(5), 2.0, 0.2
 
 
 def _with_z(z: Callable[[float], float]) -> Callable[..., Array]:
@@ -30,6 +32,8 @@ def coverage_cases(rng: Rng) -> Cases:
         mu = round(rng.uniform(-3, 3), 3)
         centres, margins = numbers(rng, count, mean=mu), rng.uniform(1, 3, count).round(2)
         yield (centres - margins).round(2), (centres + margins).round(2), mu
+    ends = balanced(rng, 7)
+    yield from [(ends, ends + 2, 0.0), (ends - 2, ends, 0.0), (np.zeros(4), np.zeros(4), 0.0)]
 
 
 EXERCISES = [
@@ -37,6 +41,7 @@ EXERCISES = [
         "gaussian_interval",
         estimation.gaussian_interval,
         interval_cases,
+        inapplicable=positive("var"),
         topics="3.4",
         forbid="interval",
         hints=[

@@ -8,6 +8,7 @@ import numpy as np
 
 from lib267 import datasets, estimation
 from lib267.arguments import Array
+from lib267.course.cases import balanced
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
@@ -61,13 +62,18 @@ def _slip(fault: str) -> Callable[..., tuple[int, float, float]]:
     return partial(_faulty_survey, fault=fault)
 
 
+def _survey(records: Array, pilot: int, delta: float, size: int) -> tuple[Array, int, float, float]:
+    # A margin that calls for a little over `size` records, so that only rounding up is right.
+    eps = estimation.two_sided_z(delta) * records[:pilot].std(ddof=1) / np.sqrt(size + 0.3)
+    return records, pilot, round(float(eps), 4), delta
+
+
 def lab_cases(rng: Rng) -> Cases:
     visits = datasets.load("randhie")["visits"]
     for pilot, delta, size in [(20, 0.05, 30), (35, 0.1, 60), (50, 0.01, 150)]:
-        records = rng.choice(visits, 300)
-        # A margin that calls for a little over `size` records, so that only rounding up is right.
-        eps = estimation.two_sided_z(delta) * records[:pilot].std(ddof=1) / np.sqrt(size + 0.3)
-        yield records, pilot, round(float(eps), 4), delta
+        yield _survey(rng.choice(visits, 300), pilot, delta, size)
+    # The pilot, the main sample and the rest each have the mean 0.
+    yield _survey(np.concatenate([balanced(rng, n) for n in (20, 31, 249)]), 20, 0.05, 30)
 
 
 EXERCISES = [

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lib267 import estimation
-from lib267.course.cases import numbers
+from lib267.course.cases import balanced, numbers
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
@@ -11,6 +11,10 @@ def sample_cases(rng: Rng) -> Cases:
     yield (np.array([1.0, 2.0, 6.0]),)
     for n in (2, 5, 8, 30):
         yield (numbers(rng, n, mean=3),)
+    yield (balanced(rng, 6),)
+    # Four equal quarters, so that no formula can round their variance to below 0.
+    for value in (0.0, 2.5):
+        yield (np.full(4, value),)
 
 
 EXERCISES = [

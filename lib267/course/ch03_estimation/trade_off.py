@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from lib267 import estimation
-from lib267.course.cases import numbers
+from lib267.course.cases import balanced, non_negative, numbers
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
@@ -13,6 +13,8 @@ def estimate_cases(rng: Rng) -> Cases:
     yield np.array([1.0, 2.0, 6.0]), 5.0
     for repeats, truth in [(4, -1.5), (7, 0.0), (20, 6.5)]:
         yield numbers(rng, repeats, mean=2), truth
+    yield balanced(rng, 6), 0.0
+    yield np.zeros(4), 1.5
 
 
 def _altered_parts(change: Callable[..., tuple[float, ...]]) -> Callable[..., tuple[float, ...]]:
@@ -29,6 +31,8 @@ def shrinkage_cases(rng: Rng) -> Cases:
     yield 0.5, 3.0, 8.0, 2
     for c, n in [(1.0, 5), (0.0, 3), (0.8, 10), (0.3, 1), (1.2, 7)]:
         yield c, round(rng.choice([-1, 1]) * rng.uniform(1.2, 4), 1), round(rng.uniform(2, 9), 1), n
+    yield -0.5, 0.0, 6.0, 4
+    yield -0.5, 3.0, 0.0, 4
 
 
 EXERCISES = [
@@ -138,6 +142,7 @@ EXERCISES = [
         shrunken_mean_mse,
         shrinkage_cases,
         equivalent={"c - 1 -> 1 - c": "the bias is squared"},
+        inapplicable=non_negative("var"),
         topics="3.9",
         hints=[
             "Find the expectation and the variance of c times the mean, then use "

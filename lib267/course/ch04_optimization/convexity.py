@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import numbers, variants
+from lib267.course.cases import balanced, numbers, variants
 from lib267.course.ch04_optimization.objectives import Function, described
 from lib267.exercises import Cases, Code, Mistake, Rng
 
@@ -28,6 +28,8 @@ def chord_cases(rng: Rng) -> Cases:
     yield described("c(w) = cos w", np.cos), np.array([-7.0, -3.0, 2.5, 6.0, 7.0])
     for m in (6, 9):
         yield described("c(w) = sin 2w", lambda w: np.sin(2 * w)), np.sort(numbers(rng, m))
+    for points in (balanced(rng, 6), np.zeros(5)):
+        yield described("c(w) = cos w", np.cos), points
 
 
 def _over_gaps(c: Function, points: Array, pick: Callable[[Array], float]) -> float:
@@ -71,6 +73,8 @@ def twin_cases(rng: Rng) -> Cases:
         yield np.array(w), 2.0
     for k in (0.1, -3.0, round(rng.uniform(2, 9), 1)):
         yield rng.uniform([1, -4], [4, -1]).round(1), k
+    for k in (1.0, 3.0):  # with the first, every prediction is 0
+        yield np.array([2.0, -2.0]), k
 
 
 def verify_twin(v: Array, w: Array, k: float) -> str | None:
@@ -168,6 +172,7 @@ EXERCISES = [
         twin_cases,
         verify=verify_twin,
         equivalent={"w + np.array([k, -1]) -> w - np.array([k, -1])": "that is another twin"},
+        inapplicable={"zero in k": "the prompt says that k is not 0"},
         topics="4.9",
         hints=[
             "The prediction is (w₁ + k w₂) x, so only that one combination must stay the same.",

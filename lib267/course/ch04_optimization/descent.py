@@ -8,9 +8,10 @@ import numpy as np
 
 from lib267 import optimize
 from lib267.arguments import Array
-from lib267.course.cases import numbers, variants
+from lib267.course.cases import balanced, hilltop, numbers, positive, variants
 from lib267.course.ch04_optimization.objectives import (
     SQUARE_GRADIENT,
+    TWO_VALLEYS_GRADIENT,
     Function,
     bowl,
     described,
@@ -31,6 +32,9 @@ def descent_cases(rng: Rng) -> Cases:
     yield SQUARE_GRADIENT, numbers(rng, 2), 1.1, 5
     for d, steps in ((1, 1), (2, 0), (3, 4), (5, 7), (4, 30)):
         yield rippled(rng, d)[1], numbers(rng, d), round(rng.uniform(0.03, 0.1), 2), steps
+    for w0 in (np.zeros(3), balanced(rng, 6)):
+        yield rippled(rng, len(w0))[1], w0, 0.05, 3
+    yield TWO_VALLEYS_GRADIENT, hilltop(rng, 3), 0.5, 100
 
 
 def _faulty_descent(grad: Function, w0: Array, eta: float, steps: int, fault: str) -> Array | None:
@@ -54,6 +58,8 @@ def difference_cases(rng: Rng) -> Cases:
     yield described("c(w) = w[0]³ w[1]", lambda w: w[0] ** 3 * w[1]), np.array([1.0, 2.0]), 0.5
     for d, h in ((1, 0.1), (2, 0.3), (3, 0.01), (5, 1e-5)):
         yield rippled(rng, d)[0], numbers(rng, d), h
+    for w in (np.zeros(3), balanced(rng, 6)):
+        yield rippled(rng, len(w))[0], w, 0.1
 
 
 def _along_axes(c: Function, w: Array, nudge: float) -> Array:
@@ -121,6 +127,8 @@ def stopping_cases(rng: Rng) -> Cases:
     yield SQUARE_GRADIENT, np.array([3.0, -4.0, 4.0]), 0.05, 0.01, 200
     for d, max_steps in ((1, 200), (3, 200), (4, 3), (5, 200)):
         yield bowl(rng, d)[1], numbers(rng, d, mean=3), 0.1, 0.01, max_steps
+    yield SQUARE_GRADIENT, balanced(rng, 6), 0.25, 0.1, 0
+    yield TWO_VALLEYS_GRADIENT, hilltop(rng, 3), 0.5, 0.0, 70
 
 
 def _faulty_stop(
@@ -143,6 +151,7 @@ EXERCISES = [
         "gradient_descent",
         gradient_descent,
         descent_cases,
+        inapplicable=positive("eta"),
         topics="4.5",
         forbid="descend",
         hints=[
@@ -268,6 +277,7 @@ EXERCISES = [
         descend_until_flat,
         stopping_cases,
         starter=stops_too_soon,
+        inapplicable=positive("eta"),
         topics="4.5",
         hints=[
             "Try the test on g = (8, -8), and on g = (-100,). Is the ground flat there?",

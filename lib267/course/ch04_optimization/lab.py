@@ -7,8 +7,16 @@ import numpy as np
 
 from lib267 import optimize
 from lib267.arguments import Array
-from lib267.course.cases import numbers, variants
-from lib267.course.ch04_optimization.objectives import Function, described, rippled
+from lib267.course.cases import balanced, hilltop, numbers, variants
+from lib267.course.ch04_optimization.objectives import (
+    SQUARE,
+    SQUARE_GRADIENT,
+    TWO_VALLEYS,
+    TWO_VALLEYS_GRADIENT,
+    Function,
+    described,
+    rippled,
+)
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
@@ -25,6 +33,9 @@ def wave_cases(rng: Rng) -> Cases:
         yield numbers(rng, 3, mean=2, sd=0.5), numbers(rng, n), numbers(rng, n)
     # At such late times the wave is too sensitive to ω for a central difference.
     yield numbers(rng, 3, mean=2, sd=0.5), numbers(rng, 8, sd=1e5).round(), numbers(rng, 8)
+    yield np.array([-1.0, -1.0, 2.0]), balanced(rng, 6), balanced(rng, 6)
+    yield np.array([1.5, -2.0, 0.0]), numbers(rng, 4), np.zeros(4)
+    yield np.zeros(3), np.zeros(4), numbers(rng, 4)
 
 
 def _faulty_wave(w: Array, t: Array, y: Array, fault: str) -> Array:
@@ -78,6 +89,8 @@ def multistart_cases(rng: Rng) -> Cases:
     for h in (0.95, 0.85):
         c = described(f"c(w) = {h} w² / 2", partial(lambda w, h: h * np.sum(w**2) / 2, h=h))
         yield c, described(f"c′(w) = {h} w", partial(np.multiply, h)), numbers(rng, 2, 1, mean=9), 2
+    yield SQUARE, SQUARE_GRADIENT, np.array([[1.0, -3.0], [0.0, 0.0], [2.0, 1.0], [-3.0, 2.0]]), 0
+    yield TWO_VALLEYS, TWO_VALLEYS_GRADIENT, hilltop(rng, 4)[np.newaxis], 25
 
 
 def _faulty_run(c: Function, grad: Function, w0: Array, steps: int, fault: str) -> Array:
@@ -201,6 +214,7 @@ EXERCISES = [
         },
         points=5,
         atol=1e-6,
+        inapplicable={"ties in starts": "the prompt promises no ties"},
         topics="4.7 4.9",
         forbid="descend",
         hints=[

@@ -30,6 +30,9 @@ def interval_cases(rng: Rng) -> Cases:
         a, centre = sign * round(rng.uniform(1.2, 3), 1), round(rng.uniform(4, 7), 1)
         centre *= float(rng.choice([-1, 1]))
         yield a, round(-2 * a * (centre + offset), 1), round(centre - 2, 1), round(centre + 2, 1)
+    yield 1.5, 0.0, -1.0, 2.0
+    yield 2.0, -4.0, -3.0, 0.0
+    yield -1.0, 0.0, -3.0, 0.0
 
 
 def _faulty_candidates(

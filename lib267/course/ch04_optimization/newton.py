@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import numbers, variants
+from lib267.course.cases import balanced, numbers, variants
 from lib267.course.ch04_optimization.objectives import Function, described, symmetric
 from lib267.exercises import Cases, Code, Mistake, Rng
 
@@ -22,6 +22,9 @@ def taylor_cases(rng: Rng) -> Cases:
     yield np.array([1.0, 2.0, 4.0, 6.0]), 1.0, np.array([1.0, 2.0, 3.0])
     for order, m in ((0, 5), (1, 4), (2, 6), (4, 7), (9, 12)):
         yield numbers(rng, order + 1), round(rng.uniform(-2, 2), 1), np.sort(numbers(rng, m))
+    yield balanced(rng, 6), 0.0, balanced(rng, 7)
+    yield np.zeros(4), 1.5, numbers(rng, 5)
+    yield numbers(rng, 4), -1.5, np.zeros(5)
 
 
 def _factorials(derivatives: Array) -> Array:
@@ -66,6 +69,7 @@ def newton_cases(rng: Rng) -> Cases:
     yield slope, curvature, 3.0, 2
     for low, high, steps in ((0.4, 0.7, 3), (-5, -3, 4), (2, 4, 0), (2, 4, 1), (3, 6, 9)):
         yield slope, curvature, round(rng.uniform(low, high), 2), steps
+    yield slope, curvature, 0.0, 3  # stationary from the start, but the path must go on
 
 
 def _faulty_newton(
@@ -94,11 +98,14 @@ def curvature_cases(rng: Rng) -> Cases:
     yield np.array([[2.0, 1.0], [1.0, 3.0]]), np.array([3.0, -4.0])
     for d in (1, 2, 3, 5):
         yield symmetric(rng, rng.uniform(1, 6, d)).round(2), numbers(rng, d, mean=4, sd=1)
+    yield np.diag([2.0, 5.0, 2.0, 1.0]), np.array([1.0, 1.0, -2.0, 0.0])
 
 
 def direction_cases(rng: Rng) -> Cases:
     yield from curvature_cases(rng)
     yield np.array([[1.0, 3.0], [3.0, 2.0]]), numbers(rng, 2, mean=4, sd=1)  # a saddle
+    yield np.array([[0.0, 2.0], [2.0, 1.0]]), numbers(rng, 2, mean=4, sd=1)
+    yield symmetric(rng, rng.uniform(1, 6, 3)).round(2), np.zeros(3)
 
 
 EXERCISES = [

@@ -24,6 +24,9 @@ def described(text: str, formula: Function) -> Function:
 
 SQUARE = described("c(w) = Σ w_j²", lambda w: np.sum(w**2))
 SQUARE_GRADIENT = described("the gradient of Σ w_j²", lambda w: 2 * w)
+#: It has a maximum at 0. From close by, descent moves very little at first, and then a long way.
+TWO_VALLEYS = described("c(w) = Σ w_j⁴ / 4 - w_j² / 2", lambda w: np.sum(w**4 / 4 - w**2 / 2))
+TWO_VALLEYS_GRADIENT = described("the gradient of Σ w_j⁴ / 4 - w_j² / 2", lambda w: w**3 - w)
 
 
 def rippled(rng: Rng, d: int) -> tuple[Function, Function]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from lib267 import optimize
 from lib267.arguments import Array
-from lib267.course.cases import numbers, variants
+from lib267.course.cases import balanced, numbers, positive, variants
 from lib267.course.ch04_optimization.newton import curvature_cases
 from lib267.course.ch04_optimization.objectives import SQUARE, Function, bowl, described
 from lib267.exercises import Cases, Code, Mistake, Rng
@@ -36,6 +36,8 @@ def backtracking_cases(rng: Rng) -> Cases:
     for d, tau, kappa in ((2, 0.5, 0.0), (3, 0.8, 0.4), (4, 0.9, 0.6), (5, 0.7, 0.2)):
         (c, grad), w = bowl(rng, d), numbers(rng, d, mean=3)
         yield c, w, grad(w), round(rng.uniform(2, 5), 1), tau, kappa, 40
+    w = balanced(rng, 6)
+    yield SQUARE, w, 2 * w, 1.0, 0.5, 0.0, 9  # the first try lands at the same height
 
 
 def _faulty_search(
@@ -94,6 +96,8 @@ def heuristic_cases(rng: Rng) -> Cases:
     yield np.array([2.0, 5.0, 1.0]), np.zeros(3), 1.0
     for d in (1, 3, 6):
         yield numbers(rng, d), numbers(rng, d), round(rng.uniform(0.1, 0.9), 3)
+    for w in (np.zeros(6), balanced(rng, 6)):
+        yield w, balanced(rng, 6), 0.5
 
 
 def _faulty_heuristic(w: Array, g: Array, eps: float, fault: str) -> Array:
@@ -390,6 +394,7 @@ EXERCISES = [
         cycle_cases,
         verify=verify_cycle,
         equivalent={"1 / 2 - eps / h -> eps / h - 1 / 2": "that is the other end of the cycle"},
+        inapplicable=positive("h eps"),
         topics="4.6 4.8",
         hints=[
             "A step multiplies w by 1 - ηh. What must ηh be, to turn w into -w?",

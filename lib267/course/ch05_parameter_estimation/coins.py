@@ -5,6 +5,7 @@ import scipy
 
 from lib267 import inference
 from lib267.arguments import Array
+from lib267.course.cases import positive
 from lib267.exercises import Cases, Code, Mistake, Rng
 from lib267.inference import beta_quantile
 
@@ -85,6 +86,7 @@ EXERCISES = [
         "bernoulli_map",
         bernoulli_map,
         flip_cases,
+        inapplicable=positive("a b"),
         topics="5.6",
         forbid="beta_mode",
         hints=[
@@ -353,6 +355,7 @@ EXERCISES = [
         verify=verify_unsettling,
         any_size=True,
         equivalent={"a < b -> a <= b": "a and b are never equal"},
+        inapplicable=positive("a b"),
         topics="5.8 5.10",
         hints=[
             "What would surprise someone who holds this prior? It depends on whether a < b.",

@@ -4,7 +4,7 @@ import numpy as np
 
 from lib267 import probability
 from lib267.arguments import Array
-from lib267.course.cases import TOY_X, TOY_Y, numbers
+from lib267.course.cases import FAR_OFF, TOY_X, TOY_Y, balanced, numbers, positive
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
@@ -17,6 +17,8 @@ def slope_cases(rng: Rng) -> Cases:
     for n, slope in [(2, 3), (4, -2), (7, 0.5), (25, 1)]:
         x = numbers(rng, n, mean=2) + 0.005
         yield x, (slope * x + numbers(rng, n, mean=1)).round(2)
+    for y in (balanced(rng, 6), np.zeros(6)):
+        yield balanced(rng, 6), y
 
 
 def fit_each_class(x: Array, y: Array, k: int) -> tuple[Array, Array, Array]:
@@ -32,6 +34,8 @@ def class_cases(rng: Rng) -> Cases:
     for sizes in [(3, 6), (5, 2, 4), (7, 3, 9, 4)]:
         y = rng.permutation(np.repeat(np.arange(len(sizes)), sizes))
         yield (numbers(rng, len(y)) + 3 * y).round(2), y, len(sizes)
+    y = np.repeat([1, 0], [6, 7])
+    yield np.append(balanced(rng, 6), balanced(rng, 7)), y, 2
 
 
 def _refit(part: int, replacement: Array, x: Array, y: Array, k: int) -> tuple[Array, ...]:
@@ -59,6 +63,10 @@ def bayes_cases(rng: Rng) -> Cases:
     for k in (2, 3, 5):
         shares = (5 + rng.multinomial(100 - 5 * k, rng.dirichlet(np.ones(k)))) / 100
         yield round(rng.normal(), 2), shares, numbers(rng, k), rng.uniform(1.5, 9, k).round(1)
+    shares, variances = np.array([0.25, 0.25, 0.5]), np.array([2.0, 4.0, 4.0])
+    yield -1.5, shares, np.zeros(3), variances
+    for shift, scale in FAR_OFF:
+        yield shift, shares, shift + scale * np.array([-2.0, -2.0, 4.0]), scale**2 * variances
 
 
 def _densities(x: float, means: Array, variances: Array) -> Array:
@@ -155,6 +163,7 @@ EXERCISES = [
         "fit_each_class",
         fit_each_class,
         class_cases,
+        inapplicable={"all zeros in x": "a Gaussian has no MLE when all the points are equal"},
         topics="5.5",
         hints=[
             "`x[y == j]` holds the measurements of class j.",
@@ -263,6 +272,7 @@ EXERCISES = [
         "class_given_x",
         class_given_x,
         bayes_cases,
+        inapplicable=positive("shares"),
         topics="5.5",
         hints=[
             "Each class gets a weight: its share times its Gaussian density at x.",

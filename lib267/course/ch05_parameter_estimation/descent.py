@@ -7,6 +7,7 @@ import numpy as np
 
 from lib267 import optimize
 from lib267.arguments import Array
+from lib267.course.cases import non_negative, positive
 from lib267.course.ch05_parameter_estimation.likelihood import waits
 from lib267.exercises import Cases, Code, Mistake, Rng
 
@@ -28,6 +29,10 @@ def descent_cases(rng: Rng) -> Cases:
     for n, eta, steps in [(3, 0.3, 1), (5, 0.2, 4), (8, 0.1, 7), (4, 0.5, 60)]:
         mu, var = round(rng.uniform(-3.5, -2.5), 1), round(rng.uniform(0.4, 0.8), 1)
         yield waits(rng, n, 3), mu, var, eta, steps
+    yield np.array([2.0, 0.0, 2.0, 7.0]), -1.0, 0.5, 0.2, 0
+    yield np.zeros(3), -1.0, 0.5, 0.2, 3
+    yield waits(rng, 4, 400) + 800, -6.0, 0.5, 0.1, 5
+    yield np.array([2.0, 0.0, 2.0, 7.0]), 0.0, 0.5, 1e-9, 60  # every move is tiny, but they add up
 
 
 def _descending(gradient: Callable[..., Any], start: float | None = None) -> Callable[..., float]:
@@ -57,6 +62,9 @@ EXERCISES = [
         "log_rate_map",
         log_rate_map,
         descent_cases,
+        inapplicable=non_negative("x")
+        | positive("var")
+        | {"large negative": "no rate is as small as exp(-750)"},
         topics="5.6 5.11",
         hints=[
             "Differentiate c term by term. The derivative of exp(u) is exp(u).",

@@ -5,7 +5,7 @@ import scipy
 
 from lib267 import inference
 from lib267.arguments import Array
-from lib267.course.cases import far, not_uniform, numbers
+from lib267.course.cases import balanced, far, not_uniform, numbers
 from lib267.course.ch05_parameter_estimation.likelihood import exponential_nll, waits
 from lib267.exercises import Cases, Code, Mistake, Rng
 
@@ -14,6 +14,7 @@ def wait_cases(rng: Rng) -> Cases:
     yield (np.array([1.0, 2.0, 9.0]),)
     for n, mean in [(1, 5), (4, 0.4), (7, 3), (30, 40)]:
         yield (waits(rng, n, mean),)
+    yield (np.array([2.0, 5.0, 2.0, 2.0]),)
 
 
 def window_cases(rng: Rng) -> Cases:
@@ -22,12 +23,14 @@ def window_cases(rng: Rng) -> Cases:
         lengths = rng.uniform(0.3, 5, n).round(1)
         yield rng.poisson(3 * lengths) + (np.arange(n) == 0), lengths
     yield np.array([0, 4, 0]), waits(rng, 3)
+    yield np.zeros(4, int), waits(rng, 4)
 
 
 def gaussian_cases(rng: Rng) -> Cases:
     yield (np.array([1.0, 2.0, 6.0]),)
     for n, mean in [(2, -3), (5, 10), (8, 1), (30, 200)]:
         yield (numbers(rng, n, mean=mean) + np.arange(n) / 8,)
+    yield (balanced(rng, 6),)
 
 
 def simulate_rate_mles(w: float, n: int, repeats: int, rng: Rng) -> Array:

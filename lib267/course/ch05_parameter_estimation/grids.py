@@ -4,7 +4,7 @@ import numpy as np
 
 from lib267 import inference
 from lib267.arguments import Array
-from lib267.course.cases import numbers
+from lib267.course.cases import balanced, extremes, numbers, positive
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
@@ -14,6 +14,8 @@ def posterior_cases(rng: Rng) -> Cases:
         yield rng.uniform(0.1, 3, m).round(2), numbers(rng, m, mean=level)
     # So wide a spread overflows if the smallest or the mean is subtracted.
     yield rng.uniform(0.1, 3, 5).round(2), numbers(rng, 5, mean=-900) - [4000, 0, 0, 0, 1500]
+    for log_likelihood in (np.zeros(4), balanced(rng, 6), *extremes(rng, 4)):
+        yield rng.uniform(0.1, 3, len(log_likelihood)).round(2), log_likelihood
 
 
 def _normalised(weights: Array) -> Array:
@@ -28,6 +30,9 @@ def interval_cases(rng: Rng) -> Cases:
         grid = (round(rng.uniform(1, 5), 1) + np.arange(m) / 4).round(2)
         bump = np.sin(np.linspace(0.3, 2.9, m)) ** 2
         yield grid, _normalised(bump * rng.uniform(0.3, 1, m)), delta
+    # First the lower end is 0, and then the upper.
+    for sixteenths in ([0, 1, 0, 6, 4, 4, 1], [1, 4, 0, 10, 0, 1, 0]):
+        yield np.arange(-3.0, 4), np.array(sixteenths) / 16, 0.25
 
 
 def _positions(probabilities: Array, delta: float) -> Array:
@@ -44,6 +49,7 @@ EXERCISES = [
         "grid_posterior",
         inference.grid_posterior,
         posterior_cases,
+        inapplicable=positive("prior"),
         topics="5.7 5.9",
         forbid="softmax",
         hints=[

@@ -3,6 +3,7 @@
 import numpy as np
 
 from lib267.arguments import Array
+from lib267.course.cases import non_negative, positive
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
@@ -20,6 +21,8 @@ def nll_cases(rng: Rng) -> Cases:
     # The product of 500 of these densities underflows to 0.
     for n, mean in [(1, 3), (5, 0.3), (12, 8), (500, 40)]:
         yield round(rng.uniform(0.5, 0.8) / mean, 3), waits(rng, n, mean)
+    yield 1.0, np.array([0.0, 2.0, 0.0, 5.0])
+    yield 0.25, np.zeros(4)
 
 
 def most_likely_die(dice: Array, rolls: Array) -> int:
@@ -42,6 +45,7 @@ def dice_cases(rng: Rng) -> Cases:
     dice, winner = np.full((5, 6), 0.15), rng.integers(1, 4)
     np.fill_diagonal(dice, 0.25)
     yield dice, rng.permutation(np.repeat(np.arange(6), (600 * dice[winner]).round().astype(int)))
+    yield np.array([[0.2, 0.8], [0.9, 0.1], [0.5, 0.5]]), np.zeros(5, int)
 
 
 EXERCISES = [
@@ -49,6 +53,7 @@ EXERCISES = [
         "exponential_nll",
         exponential_nll,
         nll_cases,
+        inapplicable=non_negative("x"),
         topics="5.2",
         hints=[
             "There are two terms. One needs only the number of points, the other only their sum.",
@@ -153,6 +158,7 @@ EXERCISES = [
                 "dividing every score by n keeps the winner"
             )
         },
+        inapplicable=positive("dice"),
         topics="5.1 5.2",
         hints=[
             "Give each die a score, its log-likelihood, and find where the best score is.",

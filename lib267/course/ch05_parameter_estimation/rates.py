@@ -4,7 +4,9 @@ import numpy as np
 
 from lib267 import datasets, inference
 from lib267.arguments import Array
+from lib267.course.cases import non_negative, positive
 from lib267.course.ch05_parameter_estimation.coins import parameter
+from lib267.course.ch05_parameter_estimation.likelihood import waits
 from lib267.exercises import Cases, Code, Mistake, Rng
 from lib267.inference import gamma_quantile
 
@@ -47,6 +49,8 @@ def lab_cases(rng: Rng) -> Cases:
     days = datasets.load("strikes")["days"]
     for n, t, delta in [(5, 14.0, 0.2), (20, 45.0, 0.05), (50, 90.0, 0.01)]:
         yield rng.choice(days, n, replace=False), t, parameter(rng), parameter(rng, 5, 60), delta
+    yield np.array([4.0, 9.0, 4.0, 1.0]), 0.0, 2.0, 5.0, 0.1
+    yield waits(rng, 5, 400) + 800, 900.0, 2.0, 1500.0, 0.1
 
 
 def _from_posterior(x: Array, t: float, alpha: float, beta: float, delta: float) -> Array:
@@ -273,6 +277,7 @@ EXERCISES = [
         long_wait_chance,
         lab_cases,
         points=5,
+        inapplicable=non_negative("t") | positive("alpha beta"),
         topics="5.3 5.8 5.9",
         hints=[
             "The likelihood is w to the power n, times exp(-w Σx). Which Gamma parameter does "

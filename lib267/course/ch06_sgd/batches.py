@@ -7,7 +7,7 @@ import numpy as np
 
 from lib267 import stochastic
 from lib267.arguments import Array
-from lib267.course.cases import FALSE_ALARM, TOY_X, TOY_Y, numbers, variants
+from lib267.course.cases import FALSE_ALARM, TOY_X, TOY_Y, balanced, numbers, variants
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 PointGradient = Callable[[Array, int], Array]
@@ -31,6 +31,7 @@ def batch_gradient_cases(rng: Rng) -> Cases:
     yield _squared_misses(TOY_X[:, np.newaxis], TOY_Y), np.zeros(1), np.array([1, 2])
     for d, rows in ((2, [4, 0, 3]), (3, [2]), (2, [1, 4, 1, 3]), (4, [3, 0, 4, 1, 2])):
         yield _squared_misses(numbers(rng, 5, d), numbers(rng, 5)), numbers(rng, d), np.array(rows)
+    yield _squared_misses(numbers(rng, 5, 6), numbers(rng, 5)), balanced(rng, 6), np.zeros(2, int)
 
 
 def _faulty_mean(point_grad: PointGradient, w: Array, rows: Array, fault: str) -> Array:
@@ -85,6 +86,7 @@ def batch_mean_cases(rng: Rng) -> Cases:
     for n, b, replace in ((4, 2, False), (5, 3, True), (5, 3, False)):
         # Each value is far above the last, so that a mean reveals which values went into it.
         yield (4.0 ** np.arange(n) + rng.uniform(0.1, 0.4, n)).round(2), b, replace, 500, rng
+    yield np.array([-19.0, -19.0, 0.0, 3.0, 35.0]), 2, False, 500, rng
 
 
 def _every_mean(values: Array, b: int, replace: bool) -> Array:
@@ -131,6 +133,7 @@ def variance_cases(rng: Rng) -> Cases:
         yield 12.0, 10, 4, replace
         for n, b in ((7, 1), (6, 6), (2, 1), (200, 32)):
             yield round(rng.uniform(2, 9), 1), n, b, replace
+    yield 0.0, 10, 4, False
 
 
 def _faulty_variance(V: float, n: int, b: int, replace: bool, fault: str) -> float:
@@ -267,6 +270,7 @@ EXERCISES = [
         simulate_batch_means,
         batch_mean_cases,
         verify=verify_batch_means,
+        inapplicable={"all zeros in values": "the means could not show how they were drawn"},
         topics="6.1 6.2",
         hints=[
             "Draw a new batch inside the loop, and record its mean.",

@@ -6,7 +6,7 @@ import numpy as np
 
 from lib267 import stochastic
 from lib267.arguments import Array
-from lib267.course.cases import numbers, variants
+from lib267.course.cases import balanced, numbers, variants
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
@@ -77,20 +77,22 @@ def shuffle_cases(rng: Rng) -> Cases:
     yield np.arange(1.0, 5)[:, np.newaxis] * [1, 10], np.arange(1.0, 5), rng
     for n, d in ((7, 1), (60, 3)):
         yield numbers(rng, n, d), rng.permutation(n) + 0.5, rng
+    yield balanced(rng, 8, 2), balanced(rng, 8), rng
+    yield numbers(rng, 6, 2), np.zeros(6), rng
 
 
 def verify_shuffle(got: tuple[Array, Array], X: Array, y: Array, _: Rng) -> str | None:
     new_X, new_y = got
-    if len(set(new_y)) < len(y):
-        return "draws_with_replacement"
     if sorted(new_y) != sorted(y):
+        if set(new_y) <= set(y):
+            return "draws_with_replacement"
         return "Your targets are not the ones that you were given."
-    order = np.array([list(y).index(target) for target in new_y])
-    if not np.array_equal(new_X, X[order]):
+    if sorted(np.column_stack(got).tolist()) != sorted(np.column_stack([X, y]).tolist()):
         if set(map(tuple, new_X)) != set(map(tuple, X)):
             return "entries_mixed"
         alone = np.array_equal(new_X, X) or np.array_equal(new_y, y)
         return "one_array_shuffled" if alone else "two_orders"
+    order = [list(y).index(target) for target in new_y]  # in the long case, no two are equal
     if len(y) > 50 and np.mean(np.abs(np.diff(order)) == 1) > 0.5:
         return "not_shuffled"
     return None

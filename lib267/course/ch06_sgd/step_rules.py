@@ -8,7 +8,7 @@ import numpy as np
 
 from lib267 import optimize
 from lib267.arguments import Array
-from lib267.course.cases import numbers, variants
+from lib267.course.cases import balanced, non_negative, numbers, variants
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
@@ -29,6 +29,8 @@ def vector_cases(rng: Rng) -> Cases:
     yield np.array([2.0, -1.0, 5.0]), np.array([0.0, 0.0, -2.0]), np.array([9.0, 0.0, 4.0])
     for d in (1, 3, 6):
         yield numbers(rng, d), numbers(rng, d), rng.uniform(0.5, 9, d).round(2)
+    yield np.zeros(6), balanced(rng, 6), np.array([3.0, 3.0, 1.0, 0.0, 8.0, 3.0])
+    yield balanced(rng, 6), np.zeros(6), np.zeros(6)
 
 
 def scalar_cases(rng: Rng) -> Cases:
@@ -41,6 +43,7 @@ def rmsprop_cases(rng: Rng) -> Cases:
         yield w, g, G, round(rng.uniform(0.1, 0.5), 2), float(rng.choice([0.8, 0.9, 0.99]))
     # So small a gradient shows where the 1e-8 goes.
     yield np.zeros(4), np.array([1e-4, -2e-4, 0.0, 3e-4]), np.zeros(4), 0.1, 0.9
+    yield numbers(rng, 6), balanced(rng, 6), rng.uniform(0.5, 9, 6).round(2), 0.1, 0.0
 
 
 def _scaled(w: Array, g: Array, G: Any, eps: float = 1) -> tuple[Array, Any]:
@@ -161,6 +164,7 @@ EXERCISES = [
         "scalar_adagrad_step",
         scalar_adagrad_step,
         scalar_cases,
+        inapplicable=non_negative("G"),
         topics="6.5",
         forbid="AdaGrad",
         hints=[
@@ -217,6 +221,7 @@ EXERCISES = [
         "adagrad_step",
         adagrad_step,
         vector_cases,
+        inapplicable=non_negative("G"),
         topics="6.6",
         forbid="AdaGrad",
         hints=[
@@ -277,6 +282,7 @@ EXERCISES = [
         "rmsprop_step",
         rmsprop_step,
         rmsprop_cases,
+        inapplicable=non_negative("G"),
         topics="6.7",
         forbid="RMSProp",
         hints=[

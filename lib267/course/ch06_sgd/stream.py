@@ -3,7 +3,7 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import TOY_Y, numbers, variants
+from lib267.course.cases import TOY_Y, balanced, numbers, positive, variants
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
@@ -19,6 +19,9 @@ def stream_cases(rng: Rng) -> Cases:
     yield 0.0, TOY_Y, np.array([0.5, 0.5, 0.25])
     for m in (1, 5, 40):
         yield round(rng.uniform(1, 5), 1), numbers(rng, m), rng.uniform(0.05, 0.9, m).round(2)
+    yield -1.5, balanced(rng, 6), np.full(6, 0.5)
+    yield 2.0, np.zeros(4), np.array([0.5, 0.25, 1.0, 0.5])
+    yield 3.0, np.array([3.0, 3.0, 3.0, -1.0, 5.0]), np.full(5, 0.25)  # still at first, then not
 
 
 def _faulty_stream(w0: float, y: Array, etas: Array, fault: str) -> Array:
@@ -47,6 +50,7 @@ EXERCISES = [
         streaming_path,
         stream_cases,
         equivalent={"strict=True -> strict=False": "the lengths are equal"},
+        inapplicable=positive("etas"),
         topics="6.1 6.4",
         hints=[
             "Keep a list that starts as `[w0]`, and append one number for each target.",

@@ -12,7 +12,7 @@ import numpy as np
 
 from lib267 import optimize, stochastic
 from lib267.arguments import Array
-from lib267.course.cases import numbers, variants
+from lib267.course.cases import balanced, hilltop, numbers, positive, variants
 from lib267.exercises import Cases, Code, Mistake, Rng
 from lib267.optimize import StepRule
 from lib267.stochastic import BatchGradient
@@ -29,6 +29,11 @@ def _towards(targets: Array) -> BatchGradient:
 
     grad.__doc__ = f"w minus the mean of these rows of {targets.tolist()}"
     return grad
+
+
+def _off_the_top(w: Array, rows: Array) -> Array:
+    """-6w for any rows: the gradient of a hill whose top is at 0"""
+    return -6 * np.asarray(w)
 
 
 def _record(run: Callable[[BatchGradient], Any], grad: BatchGradient) -> Any:
@@ -129,6 +134,9 @@ def decay_cases(rng: Rng) -> Cases:
     for d, (n, b, epochs) in zip((1, 2, 2, 4, 2), SIZES, strict=True):
         eta0 = round(rng.uniform(0.1, 0.4), 2)
         yield _towards(numbers(rng, n, d)), numbers(rng, d), n, b, epochs, eta0, rng
+    for w0 in (np.zeros(2), balanced(rng, 6)):
+        yield _towards(numbers(rng, 5, len(w0))), w0, 5, 2, 3, 0.3, rng
+    yield _off_the_top, hilltop(rng, 3), 6, 1, 6, 0.5, rng
 
 
 def _replay(
@@ -370,6 +378,7 @@ EXERCISES = [
         verify=verify_decay,
         any_size=True,
         forbid="sgd",
+        inapplicable=positive("epochs"),
         topics="6.1 6.3 6.4",
         hints=[
             "Use two loops: one over the epochs p = 1, ..., `epochs`, and inside it one over the batches.",
@@ -394,6 +403,7 @@ EXERCISES = [
         any_size=True,
         points=5,
         forbid="sgd",
+        inapplicable=positive("epochs"),
         topics="6.3 6.6 6.8",
         hints=[
             "Start from the two loops of `sgd_with_decay`. Set up G and a list `[w0]` before both.",

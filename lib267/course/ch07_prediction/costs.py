@@ -9,6 +9,10 @@ from lib267.exercises import Cases, Code, Mistake, Rng
 #: Rows are answers (send home, treat) and columns are truths (healthy, ill).
 CLINIC = np.array([[0.0, 20.0], [2.0, 1.0]])
 #: (inputs, answers, truths). Square matrices let a transposed one run, and so be named.
+#: The last two answers always cost the same.
+TWINS = np.array([[0.0, 8.0], [2.0, 1.0], [2.0, 1.0]])
+#: Eighths, so that expected costs tie exactly in any order of addition.
+SURE_OR_NOT = np.array([[8, 0], [4, 4], [7, 1], [0, 8]]) / 8
 SIZES = [(5, 3, 3), (6, 4, 4), (4, 3, 2), (7, 2, 3)]
 
 
@@ -29,12 +33,19 @@ def outcome_cases(rng: Rng) -> Cases:
     for n, answers, truths in SIZES:
         y_hat, y = rng.integers(answers, size=2 * n), rng.integers(truths, size=2 * n)
         yield y_hat, y, _matrix(rng, answers, truths)
+    yield np.zeros(5, int), np.array([1, 0, 1, 1, 0]), TWINS
+    yield np.array([2, 0, 1, 1, 0]), np.zeros(5, int), TWINS
 
 
 def belief_cases(rng: Rng) -> Cases:
     yield np.array([[0.99, 0.01], [0.8, 0.2], [0.3, 0.7]]), CLINIC
     for n, answers, truths in SIZES:
         yield distributions(rng, n, truths), _matrix(rng, answers, truths)
+
+
+def pricing_cases(rng: Rng) -> Cases:
+    yield from belief_cases(rng)
+    yield SURE_OR_NOT, TWINS
 
 
 def likeliest_truth(probs: Array, cost: Array) -> Array:
@@ -47,6 +58,7 @@ def decision_cases(rng: Rng) -> Cases:
         ranked = np.sort(probs @ cost.T, axis=1)
         yield probs[ranked[:, 1] - ranked[:, 0] > 1e-6], cost
     yield np.array([[0.5, 0.5], [0.25, 0.75], [0.75, 0.25]]), np.array([[0.0, 4.0], [4.0, 0.0]])
+    yield SURE_OR_NOT, TWINS
 
 
 def rule_cases(rng: Rng) -> Cases:
@@ -54,6 +66,7 @@ def rule_cases(rng: Rng) -> Cases:
     for n, answers, truths in SIZES:
         rule, p_x = rng.integers(answers, size=n), distributions(rng, 1, n)[0]
         yield rule, p_x, distributions(rng, n, truths), _matrix(rng, answers, truths)
+    yield np.zeros(4, int), np.array([0.25, 0.25, 0.0, 0.5]), SURE_OR_NOT, TWINS
 
 
 EXERCISES = [
@@ -140,7 +153,7 @@ EXERCISES = [
     Code(
         "expected_costs",
         decisions.expected_costs,
-        belief_cases,
+        pricing_cases,
         topics="7.7",
         hints=[
             "Entry [i, a] is the dot product of row i of `probs` with row a of `cost`.",

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import numbers
+from lib267.course.cases import balanced, numbers
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 WORDS = ["pain", "painful", "back", "backache", "no", "not", "cough", "fever", "ache", "sleep"]
@@ -21,6 +21,7 @@ def text_cases(rng: Rng) -> Cases:
         words = [str(word) for word in rng.choice(WORDS, length)]
         text = " ".join(word.capitalize() if rng.random() < 0.3 else word for word in words)
         yield text, [str(word) for word in rng.permutation(WORDS)[:size]]
+    yield "Sleep and more sleep", ["pain", "cough", "no", "fever"]
 
 
 def lagged_pairs(series: Array, k: int) -> tuple[Array, Array]:
@@ -32,6 +33,8 @@ def series_cases(rng: Rng) -> Cases:
     yield np.array([10.0, 20.0, 30.0, 40.0, 50.0]), 2
     for n, k in [(5, 1), (8, 3), (6, 4), (12, 5)]:
         yield numbers(rng, n), k
+    yield balanced(rng, 7), 2
+    yield np.zeros(6), 2
 
 
 def indicator_vectors(label_lists: list[list[int]], L: int) -> Array:

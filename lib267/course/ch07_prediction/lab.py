@@ -15,6 +15,7 @@ def count_cases(rng: Rng) -> Cases:
     for n, groups, seen, outcomes in [(9, 3, 2, 2), (20, 2, 4, 5), (40, 4, 3, 3)]:
         x = rng.permutation(np.append(np.arange(groups), rng.integers(groups, size=n - groups)))
         yield x, rng.integers(seen, size=n), groups, outcomes
+    yield np.array([1, 0, 0, 1, 2, 1]), np.zeros(6, int), 3, 2
 
 
 def _counts(x: Array, y: Array, groups: int, outcomes: int) -> Array:
@@ -71,8 +72,9 @@ def _slip(fault: str) -> Callable[..., tuple[Array, float]]:
 def lab_cases(rng: Rng) -> Cases:
     # The last outcome is never seen in training, and the last group never in the test.
     x_train, y_train = np.array([0, 0, 0, 1, 1, 2]), np.array([0, 1, 1, 2, 0, 1])
-    cost = decisions.lopsided_cost(np.arange(4)[:, np.newaxis], np.arange(4), 1, 3)
-    yield x_train, y_train, np.array([0, 1, 1, 1]), np.array([3, 0, 2, 1]), cost
+    x_test, y_test = np.array([0, 1, 1, 1]), np.array([3, 0, 2, 1])
+    prices = decisions.lopsided_cost(np.arange(4)[:, np.newaxis], np.arange(4), 1, 3)
+    yield x_train, y_train, x_test, y_test, prices
     records = datasets.load("randhie")
     # With these prices, two answers could tie only in a group of over 200 records.
     for n, m, cuts, answers, outcomes, under in [
@@ -86,6 +88,8 @@ def lab_cases(rng: Rng) -> Cases:
         train, test = (np.append(rng.integers(len(x), size=size), one_of_each) for size in (n, m))
         cost = decisions.lopsided_cost(counts[:answers, np.newaxis], counts, 1, under)
         yield x[train], y[train], x[test], y[test], cost
+    yield x_train, 0 * y_train, x_test, y_test, prices
+    yield 0 * x_train, y_train, 0 * x_test, 0 * y_test, prices
 
 
 EXERCISES = [
@@ -168,6 +172,7 @@ EXERCISES = [
         learn_and_score,
         lab_cases,
         points=5,
+        inapplicable={"ties in cost": "the prompt promises no ties"},
         topics="7.6 7.7 7.8",
         hints=[
             "Chain three of your functions: frequencies, then decisions, then the mean cost.",

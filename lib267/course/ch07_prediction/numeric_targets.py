@@ -6,7 +6,7 @@ import numpy as np
 
 from lib267 import decisions
 from lib267.arguments import Array
-from lib267.course.cases import numbers
+from lib267.course.cases import balanced, numbers
 from lib267.course.ch07_prediction.costs import distributions
 from lib267.exercises import Cases, Code, Mistake, Rng
 
@@ -43,6 +43,9 @@ def constant_cases(rng: Rng) -> Cases:
         # No ties here, since rounding error could settle them either way.
         _, untied = np.unique([cost(y_hat, y).sum() for y_hat in grid], return_index=True)
         yield y, rng.permutation(grid[untied]), cost
+    yield balanced(rng, 6), balanced(rng, 7), squared  # the best is 0
+    yield np.zeros(4), balanced(rng, 7), absolute  # and so is its cost
+    yield numbers(rng, 7), np.zeros(1), squared
 
 
 def _chosen_by(score: Callable[..., float]) -> Callable[..., float]:
@@ -100,6 +103,10 @@ def split_cases(rng: Rng) -> Cases:
             distributions(rng, n, k),
             numbers(rng, k),
         )
+    # At every input, the target's mean is 0.
+    probs = np.array([[2, 2, 2, 2], [0, 8, 0, 0], [2, 0, 6, 0]] * 2) / 8
+    for f in (balanced(rng, 6), np.zeros(6)):
+        yield f, np.array([1, 1, 0, 2, 1, 3]) / 8, probs, np.array([-3.0, 0.0, 1.0, 2.0])
 
 
 def _variances(probs: Array, values: Array) -> Array:
@@ -215,6 +222,9 @@ EXERCISES = [
         summary_cases,
         verify=verify_summaries,
         any_size=True,
+        inapplicable=dict.fromkeys(
+            ["zero in median", "zero in mean"], "both are above the mode, which is 0 or more"
+        ),
         topics="7.8",
         hints=[
             "The mode depends on repeats, and the median on order. Only the mean feels how large "
@@ -260,6 +270,9 @@ EXERCISES = [
         "split_squared_error",
         decisions.split_squared_error,
         split_cases,
+        inapplicable=dict.fromkeys(
+            ["ties in values", "all zeros in values"], "a PMF lists each value once"
+        ),
         topics="7.9",
         hints=[
             "First find the mean and the variance of Y at each input. Then average over inputs, "
