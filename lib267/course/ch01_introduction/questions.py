@@ -11,7 +11,11 @@ EXERCISES = [
         "The errors are 1, -2 and 3. Their squares add up to 14, and over half of that comes "
         "from the one largest miss.",
         topics="1.1",
-        hints=["Write down the three errors, square each, and average the squares."],
+        hints=[
+            "Write down the three errors, square each, and average the squares.",
+            "The second error is 2 - 4 = -2, and its square is positive. Add all three squares, "
+            "and divide by the number of households.",
+        ],
         mistakes=[
             Mistake("sum_not_mean", 14, "That is the sum of the squares. Now average."),
             Mistake("absolute_error", 2, "That is the mean size of the errors, not squared."),
@@ -45,7 +49,11 @@ EXERCISES = [
             ),
         ],
         topics="1.1",
-        hints=["Ask in turn: same kind of rule? Same score? Same way of searching?"],
+        hints=[
+            "Ask in turn: same kind of rule? Same score? Same way of searching?",
+            "The model class is the set of rules that are allowed, and the objective scores a "
+            "rule. Cross those out if she keeps them. What does trying many weights do?",
+        ],
     ),
     Choice(
         "more_households",
@@ -68,6 +76,10 @@ EXERCISES = [
             ),
         ],
         topics="1.2",
-        hints=["In the explorer, what happens to the lines, and what to the grey points?"],
+        hints=[
+            "In the explorer, what happens to the lines, and what to the grey points?",
+            "Ask two separate questions. Does an average over more households vary less? Do two "
+            "households with the same income become any more alike?",
+        ],
     ),
 ]

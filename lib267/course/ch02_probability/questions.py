@@ -33,7 +33,11 @@ EXERCISES = [
             ),
         ],
         topics="2.2",
-        hints=["Adding goes wrong when an outcome is counted twice. What exactly prevents that?"],
+        hints=[
+            "Adding goes wrong when an outcome is counted twice. What exactly prevents that?",
+            "Try each condition on a die. What does it say when i and j are the same? Does it "
+            "allow {1, 2}, {2, 3} and {4, 5, 6}, in which 2 is counted twice?",
+        ],
     ),
     Number(
         "even_or_high",
@@ -41,7 +45,11 @@ EXERCISES = [
         2 / 3,
         "The event is {2, 4, 5, 6}. By the formula, 1/2 + 1/2 - 1/3 = 2/3.",
         topics="2.1 2.2",
-        hints=["List the outcomes in each event. Which are in both?"],
+        hints=[
+            "List the outcomes in each event. Which are in both?",
+            "P(A or B) = P(A) + P(B) - P(A and B). The last term removes the outcomes that you "
+            "counted twice.",
+        ],
         mistakes=[
             Mistake(
                 "overlap_twice", 1.0, "That counts 4 and 6 twice: the events are not disjoint."
@@ -80,7 +88,11 @@ EXERCISES = [
             ),
         ],
         topics="2.3",
-        hints=["X and P are both functions. What does each take, and what does each return?"],
+        hints=[
+            "X and P are both functions. What does each take, and what does each return?",
+            'A value of X is a face of the die. "X > 3" is an event: a set of outcomes. It gives a '
+            "number only when you put it inside P.",
+        ],
     ),
     Number(
         "scaled_variance",
@@ -88,7 +100,11 @@ EXERCISES = [
         36,
         "Var[X] = 4. The factor 3 multiplies it by 9, and the shift changes nothing.",
         topics="2.15",
-        hints=["3X + 1 is -5 or 7. How far is each from the mean?"],
+        hints=[
+            "3X + 1 is -5 or 7. How far is each from the mean?",
+            "The mean of 3X + 1 is halfway between its two values. The variance is the average of "
+            "the squared distances from there.",
+        ],
         mistakes=[
             Mistake("mean_distance", 6, "That is the distance from the mean, unsquared.", "M2.7"),
             Mistake(
@@ -108,7 +124,11 @@ EXERCISES = [
         "The row x = 0 holds 0.3 in all, and 0.2 of it has y = 1. The reverse, p(x = 0 | y = 1), "
         "is only 1/3.",
         topics="2.12",
-        hints=["Cover up everything but the row x = 0. What share of that row has y = 1?"],
+        hints=[
+            "Cover up everything but the row x = 0. What share of that row has y = 1?",
+            "p(y | x) = p(x, y) / p(x). Here p(x = 0) is the total of the first row, and y = 1 is "
+            "the second column.",
+        ],
         mistakes=[
             Mistake(
                 "reversed", 1 / 3, "That is p(x = 0 | y = 1). Here it is x that is given.", "M2.6"
@@ -127,7 +147,11 @@ EXERCISES = [
         0.01 * 0.9**2 / (0.01 * 0.9**2 + 0.99 * 0.05**2),
         "0.0081 / (0.0081 + 0.002475). Using the first posterior as the second prior gives the same.",
         topics="2.12 2.13",
-        hints=["Given its health, the two likelihoods multiply. The prior counts only once."],
+        hints=[
+            "Given its health, the two likelihoods multiply. The prior counts only once.",
+            "The chance of being infected and positive twice is 0.01 × 0.9². Find the same for a "
+            "healthy bird, and divide the first by the sum of the two.",
+        ],
         mistakes=[
             Mistake("likelihood", 0.81, "That is P(two positives | infected).", "M2.6"),
             Mistake(
@@ -152,7 +176,11 @@ EXERCISES = [
         0.4,
         "E[XY | Y = 1] = 2/3 and E[XY | Y = 0] = 0. Their weights are 0.6 and 0.4, giving 0.4.",
         topics="2.14",
-        hints=["In how many of the four cells is xy not zero?"],
+        hints=[
+            "In how many of the four cells is xy not zero?",
+            "E[XY] is the sum of x × y × p(x, y) over the cells. A cell with x = 0 or y = 0 adds "
+            "nothing.",
+        ],
         mistakes=[
             Mistake(
                 "fixes_y",
@@ -171,7 +199,11 @@ EXERCISES = [
         -4,
         "Whenever X is above its mean, -X is equally far below its own: the covariance is -Var[X].",
         topics="2.16",
-        hints=["Put Y = -X into the definition, and take the minus sign outside."],
+        hints=[
+            "Put Y = -X into the definition, and take the minus sign outside.",
+            "The mean of -X is -μ, so you need E[(X - μ)(-X + μ)]. Compare that with Var[X] = E[(X "
+            "- μ)²].",
+        ],
         mistakes=[
             Mistake("unsigned", 4, "Covariance has a sign. Do X and -X rise together?", "M2.8"),
             Mistake("combined_spread", 8, "Covariance is not the two spreads combined.", "M2.8"),
@@ -207,7 +239,11 @@ EXERCISES = [
             ),
         ],
         topics="2.15 2.16",
-        hints=["Test each claim on X uniform on {-1, 0, 1} and Y = X²."],
+        hints=[
+            "Test each claim on X uniform on {-1, 0, 1} and Y = X².",
+            "That pair has zero covariance, although X decides Y. A claim that fails for it cannot "
+            "follow. For any claim that is left, find a formula that has Cov[X, Y].",
+        ],
     ),
     Number(
         "two_quiet_hours",
@@ -216,7 +252,11 @@ EXERCISES = [
         math.exp(-4),
         "λ = 4, so it is e⁻⁴. That is also 0.1353²: two independent quiet hours.",
         topics="2.6",
-        hints=["How many do you expect in two hours? That is λ."],
+        hints=[
+            "How many do you expect in two hours? That is λ.",
+            "λ is the rate times the length of the window. Put k = 0 into λᵏ exp(-λ) / k!, where "
+            "λ⁰ and 0! are both 1.",
+        ],
         mistakes=[
             Mistake("same_window", math.exp(-2), "A longer window expects more arrivals.", "M2.3"),
             Mistake("doubled", 2 * math.exp(-2), "Should a longer silence be more likely?"),
@@ -252,7 +292,11 @@ EXERCISES = [
             ),
         ],
         topics="2.4",
-        hints=["Probabilities are areas. Picture a thin strip under the curve."],
+        hints=[
+            "Probabilities are areas. Picture a thin strip under the curve.",
+            "The strip's area is about its height times its width. What area has a single point? "
+            "Does one height say where the rest of the area lies?",
+        ],
     ),
     Choice(
         "third_arrival",
@@ -277,7 +321,11 @@ EXERCISES = [
             Wrong("reversed", "$P(N \\le 3)$", "A short wait goes with many arrivals, not few."),
         ],
         topics="2.6 2.7",
-        hints=["Say the event T ≤ 1 in words, without mentioning T."],
+        hints=[
+            "Say the event T ≤ 1 in words, without mentioning T.",
+            "T is the time at which the third penguin arrives. Go through N = 2, 3 and 4: in which "
+            "of these has it arrived within the hour?",
+        ],
     ),
     Choice(
         "what_becomes_gaussian",
@@ -305,7 +353,11 @@ EXERCISES = [
             ),
         ],
         topics="2.8",
-        hints=["Which of the explorer's two panels changed with n?"],
+        hints=[
+            "Which of the explorer's two panels changed with n?",
+            "The theorem is about a sum of many independent terms, perhaps divided by a constant. "
+            "For each option, ask whether it is such a sum.",
+        ],
     ),
     Number(
         "mixture_variance",
@@ -315,7 +367,9 @@ EXERCISES = [
         "4 within the components, plus 9 between their means.",
         topics="2.10 2.15",
         hints=[
-            "The component's mean is -3 or 3, with equal chances. What is the variance of that?"
+            "The component's mean is -3 or 3, with equal chances. What is the variance of that?",
+            "The variance of a mixture has two parts, which add: the average of the components' "
+            "variances, and the variance of their means. In N(3, 4), the 4 is a variance.",
         ],
         mistakes=[
             Mistake(
@@ -342,7 +396,11 @@ EXERCISES = [
         3,
         "4 + 9 - 2 × 5. The two rise together, so much of their spread cancels in the difference.",
         topics="2.15 2.18",
-        hints=["X₁ - X₂ is AX for the single row A = (1, -1)."],
+        hints=[
+            "X₁ - X₂ is AX for the single row A = (1, -1).",
+            "The variance of AX is AΣAᵀ. Written out, that is Var[X₁] + Var[X₂] - 2 Cov[X₁, X₂]. "
+            "The covariance is off the diagonal of Σ.",
+        ],
         mistakes=[
             Mistake("ignores_covariance", 13, "That would be right if the two were uncorrelated."),
             Mistake("sum", 23, "That is the variance of the sum."),

@@ -10,7 +10,11 @@ EXERCISES = [
         0.25,
         "4/16 = 0.25. Each draw still has variance 4. Only their mean is steadier.",
         topics="3.2",
-        hints=["The sum has 16 times the variance of one draw. The mean is the sum times 1/16."],
+        hints=[
+            "The sum has 16 times the variance of one draw. The mean is the sum times 1/16.",
+            "Multiplying a random variable by c multiplies its variance by c². Use c = 1/16 on the "
+            "variance of the sum.",
+        ],
         mistakes=[
             Mistake("same_as_data", 4, "That is one draw's variance. A mean varies less.", "M3.1"),
             Mistake("standard_error", 0.5, "That is the standard error, the root of the variance."),
@@ -39,7 +43,11 @@ EXERCISES = [
             ),
         ],
         topics="3.1 3.3",
-        hints=["Write Var[S] = E[S²] - E[S]², and use the fact that it is positive."],
+        hints=[
+            "Write Var[S] = E[S²] - E[S]², and use the fact that it is positive.",
+            "Unbiased means that E[S²] = σ². So E[S]² = σ² - Var[S]. Is that more or less than σ²? "
+            "Now take roots.",
+        ],
     ),
     Choice(
         "meaning_of_interval",
@@ -70,7 +78,11 @@ EXERCISES = [
             ),
         ],
         topics="3.4",
-        hints=["In the explorer, what moved from survey to survey, and what stayed still?"],
+        hints=[
+            "In the explorer, what moved from survey to survey, and what stayed still?",
+            "The true mean is a fixed number, and the interval is what is random. So the 95% must "
+            "count something over many surveys. What did the explorer count as a hit?",
+        ],
     ),
     Choice(
         "first_draw_only",
@@ -100,7 +112,11 @@ EXERCISES = [
             ),
         ],
         topics="3.5 3.6",
-        hints=["List the values that the estimate can take, and their distances from 0.5."],
+        hints=[
+            "List the values that the estimate can take, and their distances from 0.5.",
+            "Both bounds are about the mean of n flips. How many flips does this estimate use? Add "
+            "the probabilities of those of its values that miss by 0.1 or more.",
+        ],
     ),
     Number(
         "chebyshev_survey_size",
@@ -109,7 +125,11 @@ EXERCISES = [
         4445,
         "20 / (0.05 × 0.09) = 4444.4, and 4444 would fall just short.",
         topics="3.6 3.8",
-        hints=["Solve σ²/(nε²) ≤ δ for n."],
+        hints=[
+            "Solve σ²/(nε²) ≤ δ for n.",
+            "That gives n ≥ σ²/(δε²). If the right side is not a whole number, ask which way of "
+            "rounding keeps the inequality true.",
+        ],
         mistakes=[
             Mistake("rounds_down", 4444, "With that n the bound is still just above δ."),
             Mistake("margin_not_squared", 1334, "The margin ε is squared in the bound."),
@@ -148,7 +168,12 @@ EXERCISES = [
             ),
         ],
         topics="3.5 3.6 3.8",
-        hints=["Compute σ²/(δε²), and compare it with `hoeffding_samples(0.002, 0.05, 0, 1)`."],
+        hints=[
+            "Compute σ²/(δε²), and compare it with `hoeffding_samples(0.002, 0.05, 0, 1)`.",
+            "Hoeffding needs ln(2/δ)/(2ε²) parts. Both sizes have ε² below the line, so compare "
+            "σ²/δ with ln(2/δ)/2. Then ask whether the same bound would win if σ² were ¼ and δ "
+            "were 0.001.",
+        ],
     ),
     Choice(
         "biased_yet_consistent",
@@ -171,7 +196,11 @@ EXERCISES = [
             ),
         ],
         topics="3.1 3.7",
-        hints=["For each, find the expectation, and then the value on which it settles."],
+        hints=[
+            "For each, find the expectation, and then the value on which it settles.",
+            "The bias is the expectation minus μ, and it must not be 0 for any n. Here an "
+            "estimator is consistent if its bias and its variance both tend to 0.",
+        ],
     ),
     Number(
         "halved_mean_error",
@@ -180,7 +209,11 @@ EXERCISES = [
         0.5,
         "The variance falls from 1 to 0.25, at the price of a bias² of 0.25.",
         topics="3.9",
-        hints=["Halving a random variable halves its expectation, and quarters its variance."],
+        hints=[
+            "Halving a random variable halves its expectation, and quarters its variance.",
+            "The sample mean has expectation μ and variance σ²/n. Halve it, and find the new bias "
+            "and variance. Then MSE = variance + bias².",
+        ],
         mistakes=[
             Mistake(
                 "bias_only_hurts",

@@ -9,7 +9,11 @@ EXERCISES = [
         3,
         "The square is least, at 0, when w = 3. The value there, 1, is the min.",
         topics="4.1",
-        hints=["A square is never negative. Which w makes this one zero?"],
+        hints=[
+            "A square is never negative. Which w makes this one zero?",
+            "The min is the lowest value of the expression, and the arg min is the w at which it "
+            "has that value. Adding 1 changes only one of them.",
+        ],
         mistakes=[
             Mistake("gives_min", 1, "That is how low the objective gets, not where.", "M4.3"),
             Mistake("gives_zero", 0, "That is the least value of the square. Which w gives it?"),
@@ -37,7 +41,11 @@ EXERCISES = [
             ),
         ],
         topics="4.2",
-        hints=["Sketch |w|, and find its slope on each side of 0."],
+        hints=[
+            "Sketch |w|, and find its slope on each side of 0.",
+            "Can |w| be below its value at 0? A derivative exists at a point only if the slopes on "
+            "its two sides agree.",
+        ],
     ),
     Choice(
         "curvature_verdict",
@@ -67,7 +75,11 @@ EXERCISES = [
             ),
         ],
         topics="4.3",
-        hints=["c′(w) = 3w² - 3. Differentiate once more."],
+        hints=[
+            "c′(w) = 3w² - 3. Differentiate once more.",
+            "Put w = -1 into c″. A positive value means a valley, and a negative one a hill. Does "
+            "the test say anything about points far away?",
+        ],
     ),
     Choice(
         "step_for_each_weight",
@@ -93,7 +105,11 @@ EXERCISES = [
             ),
         ],
         topics="4.5",
-        hints=["Write the update for w₁ alone, then for w₂ alone."],
+        hints=[
+            "Write the update for w₁ alone, then for w₂ alone.",
+            "The update is w₁ ← w₁ - η₁g₁. Neither η₂ nor g₂ is in it, so the product is entry by "
+            "entry, with no sum.",
+        ],
     ),
     Number(
         "stability_limit",
@@ -102,7 +118,11 @@ EXERCISES = [
         0.2,
         "The curvature is h = 10, so the limit is 2/h = 0.2.",
         topics="4.6",
-        hints=["Find the curvature h = c″ first. It is not 5."],
+        hints=[
+            "Find the curvature h = c″ first. It is not 5.",
+            "One step multiplies w by 1 - ηh. The iterates shrink only while that factor lies "
+            "between -1 and 1. At which η does it reach -1?",
+        ],
         mistakes=[
             Mistake(
                 "ideal_step", 0.1, "That step lands on the minimum. Longer ones still converge."
@@ -140,7 +160,11 @@ EXERCISES = [
             ),
         ],
         topics="4.6 4.10",
-        hints=["The gradient of 3w² is 6w. Take two steps by hand."],
+        hints=[
+            "The gradient of 3w² is 6w. Take two steps by hand.",
+            "Each step replaces w by w - 0.5 × 6w, which is w times a fixed factor. Is that factor "
+            "less than 1 in size?",
+        ],
     ),
     Choice(
         "steps_without_curvature",
@@ -165,7 +189,11 @@ EXERCISES = [
             ),
         ],
         topics="4.7",
-        hints=["After a step that was too long, what would you notice about c?"],
+        hints=[
+            "After a step that was too long, what would you notice about c?",
+            "You can work out c at a trial point before you move there. Does comparing it with c "
+            "at the present point need a second derivative?",
+        ],
     ),
     Number(
         "backtrack_by_hand",
@@ -174,7 +202,11 @@ EXERCISES = [
         0.5,
         "η = 2 leads to c = 9, and η = 1 to c = 1, which is no fall. η = 0.5 leads to c = 0.",
         topics="4.7",
-        hints=["The gradient is 2, so the trial point is 1 - 2η."],
+        hints=[
+            "The gradient is 2, so the trial point is 1 - 2η.",
+            "Start with η = 2, and halve it after each failure. A trial passes only if c there is "
+            "strictly below c(1) = 1. An equal value is not a fall.",
+        ],
         mistakes=[
             Mistake("accepts_a_tie", 1, "That step lands on -1, where c is 1 again. Has c fallen?"),
             Mistake(
@@ -207,7 +239,11 @@ EXERCISES = [
             ),
         ],
         topics="4.8",
-        hints=["Work out η for g = 0, with and without ε."],
+        hints=[
+            "Work out η for g = 0, with and without ε.",
+            "Now try a huge gradient: does ε matter there? Remember too that the move is η times "
+            "g, whatever η is.",
+        ],
     ),
     Choice(
         "what_convexity_promises",
@@ -230,6 +266,11 @@ EXERCISES = [
             ),
         ],
         topics="4.9",
-        hints=["Which stationary points of a convex function are global minima?"],
+        hints=[
+            "Which stationary points of a convex function are global minima?",
+            "A convex function lies on or above each of its tangents, and at these two points the "
+            "tangents are flat. Can either point be higher than the other? Think of a valley with "
+            "a flat floor.",
+        ],
     ),
 ]

@@ -33,7 +33,11 @@ EXERCISES = [
             ),
         ],
         topics="5.1 5.2",
-        hints=["Each draw has probability 1/N if that ticket is in the drum, and 0 if it is not."],
+        hints=[
+            "Each draw has probability 1/N if that ticket is in the drum, and 0 if it is not.",
+            "Multiply the three probabilities. For which N is the product not 0? Among those, does "
+            "it rise or fall as N grows?",
+        ],
     ),
     Choice(
         "gaussian_for_two_humps",
@@ -64,7 +68,11 @@ EXERCISES = [
             ),
         ],
         topics="5.1",
-        hints=["Look at the formulas for the Gaussian MLE. What do they tend to?"],
+        hints=[
+            "Look at the formulas for the Gaussian MLE. What do they tend to?",
+            "They are the mean and the variance of all the birds, from both humps. Where does that "
+            "mean lie, and how far from it is a typical bird?",
+        ],
     ),
     Choice(
         "identical_class_fits",
@@ -94,7 +102,11 @@ EXERCISES = [
             ),
         ],
         topics="5.5",
-        hints=["Work out share × density for both species, and normalise."],
+        hints=[
+            "Work out share × density for both species, and normalise.",
+            "For A that product is 0.9 × 0.2, which is not yet a probability of A. Divide it by "
+            "the sum of the two species' products.",
+        ],
     ),
     Number(
         "sceptics_map",
@@ -103,7 +115,11 @@ EXERCISES = [
         0.6,
         "(3 + 3) / (3 + 7) = 0.6. The same data give 0.8 under Beta(2, 2): the prior is an input.",
         topics="5.6",
-        hints=["This prior acts like 3 extra heads and 4 extra tails."],
+        hints=[
+            "This prior acts like 3 extra heads and 4 extra tails.",
+            "Add those to the flips that were seen. The MAP estimate is the share of heads among "
+            "them all.",
+        ],
         mistakes=[
             Mistake("gives_mle", 1.0, "That is the MLE, which has no prior in it.", "M5.3"),
             Mistake(
@@ -141,7 +157,11 @@ EXERCISES = [
             ),
         ],
         topics="5.4 5.6",
-        hints=["Compare her objective with the MAP objective, term by term."],
+        hints=[
+            "Compare her objective with the MAP objective, term by term.",
+            'A prior is a distribution over w. In her objective, on which side of the bar "|" does '
+            "w stand? Is there any term with w on the other side?",
+        ],
     ),
     Choice(
         "where_priors_come_from",
@@ -174,7 +194,11 @@ EXERCISES = [
             ),
         ],
         topics="5.6",
-        hints=["At which moment is a prior chosen?"],
+        hints=[
+            "At which moment is a prior chosen?",
+            "A prior states what someone believes before seeing the flips. So can it be calculated "
+            "from them? Is it something that the data measure, or something that we put in?",
+        ],
     ),
     Number(
         "trick_coin_evidence",
@@ -185,7 +209,11 @@ EXERCISES = [
         "0.8 × 0.125 + 0.2 × 0.729 = 0.2458. The trick coin's share of that total is 0.593, "
         "which is its posterior probability.",
         topics="5.7",
-        hints=["For each coin, multiply its prior by its chance of three heads."],
+        hints=[
+            "For each coin, multiply its prior by its chance of three heads.",
+            "The chance of three heads is w³. The evidence is the sum of your two products: the "
+            "number that Bayes' rule divides by.",
+        ],
         mistakes=[
             Mistake("no_prior", 0.854, "You add the likelihoods without weighting them by priors."),
             Mistake("equal_priors", 0.427, "You average the likelihoods, but the priors differ."),
@@ -205,7 +233,11 @@ EXERCISES = [
         4.92,
         "σ = 2, and the 0.975 quantile lies 1.96σ above the mean: 1 + 3.92 = 4.92.",
         topics="5.8",
-        hints=["The second number is a variance. Each tail should hold 2.5%."],
+        hints=[
+            "The second number is a variance. Each tail should hold 2.5%.",
+            "Take the root of the variance to get σ. The upper end is μ + zσ, where z = 1.96 is "
+            "the 0.975 quantile of N(0, 1).",
+        ],
         mistakes=[
             Mistake(
                 "one_tailed",
@@ -242,6 +274,10 @@ EXERCISES = [
             ),
         ],
         topics="5.8",
-        hints=["There are two distributions here: one over strike lengths, and one over rates."],
+        hints=[
+            "There are two distributions here: one over strike lengths, and one over rates.",
+            "Put the MLE into the exponential, and you still have a whole distribution of strike "
+            "lengths. For each option, ask which of the two distributions it describes.",
+        ],
     ),
 ]

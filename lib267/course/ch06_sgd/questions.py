@@ -23,7 +23,11 @@ EXERCISES = [
             ),
         ],
         topics="6.1",
-        hints=["For which b is there only one possible batch?"],
+        hints=[
+            "For which b is there only one possible batch?",
+            "Gradient descent averages the gradients of all the points at every step. Being right "
+            "on average is not enough: which batch is never missing a point?",
+        ],
     ),
     Number(
         "batch_for_less_noise",
@@ -32,7 +36,11 @@ EXERCISES = [
         256,
         "A quarter of the standard deviation is a sixteenth of the variance, and 16 × 16 = 256.",
         topics="6.2",
-        hints=["The variance is V / b. What is the standard deviation?"],
+        hints=[
+            "The variance is V / b. What is the standard deviation?",
+            "The standard deviation is √(V / b). Use b = 16 to find V, and then solve √(V / b) = "
+            "0.5 for the new b.",
+        ],
         mistakes=[
             Mistake(
                 "sd_like_variance",
@@ -53,7 +61,11 @@ EXERCISES = [
         15,
         "Each epoch has batches of 4, 4 and 2 points, so it makes three updates.",
         topics="6.3",
-        hints=["List the batch sizes of one epoch. Every point must be used."],
+        hints=[
+            "List the batch sizes of one epoch. Every point must be used.",
+            "Every batch makes one update, even a short last one. Count the batches in one epoch, "
+            "and multiply by the number of epochs.",
+        ],
         mistakes=[
             Mistake("drops_short_batch", 10, "Two batches of 4 leave two points unused.", "M6.2"),
             Mistake(
@@ -93,7 +105,11 @@ EXERCISES = [
             ),
         ],
         topics="6.1 6.4",
-        hints=["What is true at a minimum, whatever its height?"],
+        hints=[
+            "What is true at a minimum, whatever its height?",
+            "No line fits all three points, so can the errors all be 0? The full gradient is a "
+            "mean. Can a mean be 0 when its terms are not?",
+        ],
     ),
     Number(
         "adagrad_after_a_lull",
@@ -102,7 +118,11 @@ EXERCISES = [
         10**-0.5,
         "G is 9 after the first update and still 9 after the second, so η = 1/√10 both times.",
         topics="6.5",
-        hints=["Work out G after each update. Does anything ever leave it?"],
+        hints=[
+            "Work out G after each update. Does anything ever leave it?",
+            "G starts at 0 and gains g² at each update. Then η = η₀ / √(ε + G). We want η itself, "
+            "not the move ηg.",
+        ],
         mistakes=[
             Mistake(
                 "forgets_the_past",
@@ -145,7 +165,11 @@ EXERCISES = [
             ),
         ],
         topics="6.5 6.6",
-        hints=["After the update G = (9, 16)."],
+        hints=[
+            "After the update G = (9, 16).",
+            "Weight j has the step size η₀ / √(ε + Gⱼ), from its own entry of G. Do not multiply "
+            "by g: that would be the move.",
+        ],
     ),
     Choice(
         "rmsprop_at_the_bottom",
@@ -174,7 +198,11 @@ EXERCISES = [
             ),
         ],
         topics="6.4 6.7",
-        hints=["If g is typically ±5, what does G settle near? What is g/√G then?"],
+        hints=[
+            "If g is typically ±5, what does G settle near? What is g/√G then?",
+            "G is a weighted average of the recent values of g², not their total. The move is "
+            "about η₀ × g/√G. Try it again with g typically ±0.5.",
+        ],
     ),
     Number(
         "break_even_updates",
@@ -183,7 +211,11 @@ EXERCISES = [
         100_000,
         "Both have then computed a million one-point gradients. If SGD gets there any sooner, it wins.",
         topics="6.8",
-        hints=["Count the one-point gradients that full-batch descent computes in all."],
+        hints=[
+            "Count the one-point gradients that full-batch descent computes in all.",
+            "A full-batch update computes n one-point gradients, and an SGD update computes b. "
+            "Divide the total work by the cost of one SGD update.",
+        ],
         mistakes=[
             Mistake(
                 "updates_cost_alike",
@@ -221,6 +253,10 @@ EXERCISES = [
             ),
         ],
         topics="6.8",
-        hints=["Work is the number of updates times the cost of each."],
+        hints=[
+            "Work is the number of updates times the cost of each.",
+            "Compare the two methods on each factor. How many one-point gradients does one update "
+            "need? Whose direction is noisy, and what does noise do to the number of updates?",
+        ],
     ),
 ]

@@ -30,7 +30,9 @@ EXERCISES = [
         ],
         topics="7.1",
         hints=[
-            "Take the three questions in turn: who chose, is there a link, is anything missing?"
+            "Take the three questions in turn: who chose, is there a link, is anything missing?",
+            "Data are active if you chose what to measure. They are independent if one reading "
+            "tells you nothing about the next. They are complete if no value is missing.",
         ],
     ),
     Choice(
@@ -62,7 +64,11 @@ EXERCISES = [
             ),
         ],
         topics="7.2",
-        hints=["What would you look at to decide that two patients are alike?"],
+        hints=[
+            "What would you look at to decide that two patients are alike?",
+            "Features describe a patient, and a target is a right answer given in advance. If "
+            "nobody has fixed the groups, could the data hold such an answer?",
+        ],
     ),
     Choice(
         "naming_the_problem",
@@ -90,7 +96,12 @@ EXERCISES = [
             ),
         ],
         topics="7.2",
-        hints=["Which instances have targets, and can you ask for more?"],
+        hints=[
+            "Which instances have targets, and can you ask for more?",
+            "Supervised learning has a target for every instance, and unsupervised learning has "
+            "none. An active learner may ask for more. Is a target here one label, or a whole "
+            "structure?",
+        ],
     ),
     Choice(
         "staircase_model",
@@ -114,7 +125,11 @@ EXERCISES = [
             ),
         ],
         topics="7.4",
-        hints=["Is a prediction of 5.40 nearer to 5.45 than one of 3.10 is?"],
+        hints=[
+            "Is a prediction of 5.40 nearer to 5.45 than one of 3.10 is?",
+            "What separates regression from classification is the set of possible targets. Are "
+            "these amounts with distances between them, or only names?",
+        ],
     ),
     Number(
         "label_subsets",
@@ -123,7 +138,11 @@ EXERCISES = [
         32,
         "Each of the 5 entries is 0 or 1, which makes 2⁵. A multi-class problem would have 5.",
         topics="7.5",
-        hints=["How many choices are there for each entry of the indicator vector?"],
+        hints=[
+            "How many choices are there for each entry of the indicator vector?",
+            "Choices that are free of each other multiply. With 2 conditions the vectors are (0, "
+            "0), (0, 1), (1, 0) and (1, 1). What does each further condition do to the count?",
+        ],
         mistakes=[
             Mistake("multi_class", 5, "That allows exactly one condition for each patient."),
             Mistake("no_empty_set", 31, "The vector of all zeros is a target too."),
@@ -162,7 +181,11 @@ EXERCISES = [
             ),
         ],
         topics="7.6",
-        hints=["Look back at the definition. What does it demand of a cost?"],
+        hints=[
+            "Look back at the definition. What does it demand of a cost?",
+            "A cost gives a number to each pair of a prediction and a truth. Keep two questions "
+            "apart: is it allowed as a cost, and is it easy to minimise by descent?",
+        ],
     ),
     Number(
         "cost_of_treating",
@@ -172,7 +195,9 @@ EXERCISES = [
         "0.7 × 2 + 0.3 × 1 = 1.7. So we treat her, though she is probably healthy.",
         topics="7.6 7.7",
         hints=[
-            "Take the row for treating, and weight each entry by the probability of its column."
+            "Take the row for treating, and weight each entry by the probability of its column.",
+            "She is healthy with probability 1 - 0.3. Multiply that by the cost of treating a "
+            "healthy patient, and add 0.3 times the cost of treating an ill one.",
         ],
         mistakes=[
             Mistake(
@@ -192,7 +217,12 @@ EXERCISES = [
         2,
         "The probability at or below 0 is 0.4, and at or below 2 it is 0.65, so 2 is the median.",
         topics="7.8",
-        hints=["Add up the probabilities from the left until you pass one half."],
+        hints=[
+            "Add up the probabilities from the left until you pass one half.",
+            "Raising a prediction helps only while more than half of the probability lies above "
+            "it. So the best is the median: the value of Y, not the running total, at which you "
+            "pass one half.",
+        ],
         mistakes=[
             Mistake("mean", 3.95, "That is the mean, which is best for squared cost."),
             Mistake("mode", 0, "That is the mode, which is best for 0-1 cost."),
@@ -211,7 +241,11 @@ EXERCISES = [
         4,
         "E[Y | X] = 2X, and E[(0 - 2X)²] = 4. The noise adds an irreducible 1.",
         topics="7.9",
-        hints=["Find E[Y | X] first. Then take the mean square of its gap to f."],
+        hints=[
+            "Find E[Y | X] first. Then take the mean square of its gap to f.",
+            "The noise has mean 0, so it drops out of E[Y | X]. For the mean square, use E[(aX)²] "
+            "= a² E[X²]. For N(0, 1), E[X²] is the variance.",
+        ],
         mistakes=[
             Mistake(
                 "gap_to_own_average",
@@ -233,7 +267,11 @@ EXERCISES = [
         2,
         "E[(1 - X²)²] = 1 - 2 + 3 = 2. Only a richer model class can remove it.",
         topics="7.9",
-        hints=["With no noise, E[Y | X] = X². Expand (1 - X²)², and take expectations."],
+        hints=[
+            "With no noise, E[Y | X] = X². Expand (1 - X²)², and take expectations.",
+            "(1 - X²)² = 1 - 2X² + X⁴. Take the expectation of each term. Since X has mean 0, "
+            "E[X²] is its variance.",
+        ],
         mistakes=[
             Mistake(
                 "training_removes_it",
