@@ -80,11 +80,12 @@ def variants(faulty: Callable[..., Any], **messages: str) -> list[Mistake]:
 
 def far(observed: float | Array, expected: float | Array, standard_error: float | Array) -> bool:
     """Is a roughly Gaussian statistic further from its expectation than chance explains?"""
-    return bool(np.any(np.abs(observed - expected) > STANDARD_ERRORS * standard_error))
+    # Written so that NaN, from an overflow, counts as far.
+    return not np.all(np.abs(observed - expected) <= STANDARD_ERRORS * standard_error)
 
 
 def not_uniform(u: Array) -> bool:
     """Test draws put through their supposed CDF, by the Dvoretzky-Kiefer-Wolfowitz bound."""
     n = len(u)
     gap = np.abs(np.sort(u) - (np.arange(n) + 0.5) / n).max() + 0.5 / n
-    return bool(gap > np.sqrt(np.log(2 / FALSE_ALARM) / (2 * n)))
+    return not gap <= np.sqrt(np.log(2 / FALSE_ALARM) / (2 * n))  # NaN is not uniform either

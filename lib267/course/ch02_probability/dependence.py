@@ -99,7 +99,8 @@ def partner_cases(rng: Rng) -> Cases:
 
 
 def verify_partner(y: Array, x: Array) -> str | None:
-    if np.ptp(y) <= 1e-12 * np.abs(y).max():
+    y = y / (np.abs(y).max() or 1)  # or a huge Y's variance would overflow, and hide a correlation
+    if np.ptp(y) <= 1e-12:
         return "constant"
     correlation = np.corrcoef(x, y)[0, 1]
     # Many curves pass through three points in a line.

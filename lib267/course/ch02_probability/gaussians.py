@@ -97,6 +97,8 @@ def verify_correlated(x: Array, mu: Array, cov: Array, size: int, _: Rng) -> str
     L = np.linalg.cholesky(cov)
     if np.ptp(x, axis=0).max() == 0:
         return "one_draw_repeated"
+    if np.abs(x).max() > 1e100:  # their covariance would overflow
+        return "Some of your draws are huge. Nearly all should lie within a few standard deviations of `mu`."
     if np.linalg.matrix_rank(np.cov(x.T), rtol=1e-9) == 1:
         return "one_number_per_draw"
     z = np.linalg.solve(L, (x - mu).T)

@@ -227,8 +227,10 @@ def watch_training(
 
 
 def _adagrad(eta0: float) -> StepRule:
+    step = optimize.AdaGrad(eta0)
+
     def rule(w: Array, g: Array, G: Array) -> tuple[Array, Array]:
-        return optimize.AdaGrad(eta0)(w, g, G)
+        return step(w, g, G)
 
     rule.__doc__ = f"vector AdaGrad with η0 = {eta0}"
     return rule

@@ -65,6 +65,8 @@ def summary_cases(rng: Rng) -> Cases:
 
 
 def verify_summaries(y: Array, mode: int, median: int, mean: int) -> str | None:
+    if not len(y):
+        return "Your dataset is empty, so it has no mode, median or mean."
     values, counts = np.unique(y, return_counts=True)
     commonest = values[counts == counts.max()]
     fault = None
