@@ -47,7 +47,9 @@ def slope_cases(rng: Rng) -> Cases:
         yield rng.uniform(0, 4, n).round(2), numbers(rng, n, mean=2), rng.uniform(1, 3), slopes
     x = balanced(rng, 6)
     yield x, np.zeros(6), 0.0, balanced(rng, 7)  # the best slope and its error are both 0
-    yield x, 2 * x, -1.5, np.array([3.0, 2.0, -1.0, 2.0, 0.0])
+    yield x, 2 * x, 1.5, np.array([3.0, 2.0, -1.0, 2.0, 0.0])
+    for w0 in (0.0, -2.0):
+        yield np.array([0.0, 0, 1, 3, 2]), np.array([3.0, -2, 2, 4, 0]), w0, np.arange(20) / 8
     yield x, numbers(rng, 6), 1.0, np.zeros(1)
 
 

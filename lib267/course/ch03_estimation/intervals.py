@@ -33,7 +33,7 @@ def coverage_cases(rng: Rng) -> Cases:
         centres, margins = numbers(rng, count, mean=mu), rng.uniform(1, 3, count).round(2)
         yield (centres - margins).round(2), (centres + margins).round(2), mu
     ends = balanced(rng, 7)
-    yield from [(ends, ends + 2, 0.0), (ends - 2, ends, 0.0), (np.zeros(4), np.zeros(4), 0.0)]
+    yield from [(ends, ends + 2, 0.0), (ends - 2, ends, 0.5), (np.zeros(4), np.zeros(4), 0.0)]
 
 
 EXERCISES = [

@@ -109,6 +109,7 @@ def budget_cases(rng: Rng) -> Cases:
     yield 17, 6, 3
     for n, b in ((12, 3), (7, 7), (9, 1), (103, 10)):
         yield int(rng.integers(200, 900)), n, b
+    yield 0, 5, 1
 
 
 def _faulty_spending(budget: int, n: int, b: int, fault: str) -> int:

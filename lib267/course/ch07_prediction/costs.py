@@ -11,8 +11,8 @@ CLINIC = np.array([[0.0, 20.0], [2.0, 1.0]])
 #: (inputs, answers, truths). Square matrices let a transposed one run, and so be named.
 #: The last two answers always cost the same.
 TWINS = np.array([[0.0, 8.0], [2.0, 1.0], [2.0, 1.0]])
-#: Eighths, so that expected costs tie exactly in any order of addition.
-SURE_OR_NOT = np.array([[8, 0], [4, 4], [7, 1], [0, 8]]) / 8
+#: Sixteenths, so that expected costs tie exactly in any order of addition.
+SURE_OR_NOT = np.array([[16, 0], [8, 8], [13, 3], [0, 16]]) / 16
 SIZES = [(5, 3, 3), (6, 4, 4), (4, 3, 2), (7, 2, 3)]
 
 
