@@ -1246,16 +1246,16 @@ The Chinstraps' bills are plainly longer than the Adelies', so a second measurem
 
 | Family | Typical use | Mean | Variance |
 |---|---|---|---|
-| Bernoulli$(\alpha)$ | yes or no | $\alpha$ | $\alpha(1 - \alpha)$ |
-| binomial$(n, \alpha)$ | successes in $n$ trials | $n\alpha$ | $n\alpha(1 - \alpha)$ |
-| Poisson$(\lambda)$ | events in a window | $\lambda$ | $\lambda$ |
+| $\text{Bernoulli}(\alpha)$ | yes or no | $\alpha$ | $\alpha(1 - \alpha)$ |
+| $\text{binomial}(n, \alpha)$ | successes in $n$ trials | $n\alpha$ | $n\alpha(1 - \alpha)$ |
+| $\text{Poisson}(\lambda)$ | events in a window | $\lambda$ | $\lambda$ |
 | uniform on $[a, b]$ | no value favoured | $(a + b)/2$ | $(b - a)^2/12$ |
-| exponential$(\beta)$ | wait for one event | $1/\beta$ | $1/\beta^2$ |
-| Gamma$(\alpha, \beta)$ | wait for $\alpha$ events | $\alpha/\beta$ | $\alpha/\beta^2$ |
-| Beta$(a, b)$ | a proportion | $a/(a + b)$ | $ab / ((a + b)^2 (a + b + 1))$ |
+| $\text{exponential}(\beta)$ | wait for one event | $1/\beta$ | $1/\beta^2$ |
+| $\text{Gamma}(\alpha, \beta)$ | wait for $\alpha$ events | $\alpha/\beta$ | $\alpha/\beta^2$ |
+| $\text{Beta}(a, b)$ | a proportion | $a/(a + b)$ | $ab / ((a + b)^2 (a + b + 1))$ |
 | $\mathcal N(\mu, \sigma^2)$ | a sum of small effects | $\mu$ | $\sigma^2$ |
-| Laplace$(\mu, b)$ | errors with heavier tails | $\mu$ | $2b^2$ |
-| t$(\nu, \mu, s)$ | errors with wild values | $\mu$, if $\nu > 1$ | $s^2\nu/(\nu - 2)$, if $\nu > 2$ |
+| $\text{Laplace}(\mu, b)$ | errors with heavier tails | $\mu$ | $2b^2$ |
+| $\text{t}(\nu, \mu, s)$ | errors with wild values | $\mu$, if $\nu > 1$ | $s^2\nu/(\nu - 2)$, if $\nu > 2$ |
 
 | Symbol | Meaning |
 |---|---|

@@ -121,7 +121,7 @@ $$c(w) = \frac{w^2}{10} + \sin w, \qquad c'(w) = \frac{w}{5} + \cos w .$$
 
 No rearranging will get $w$ out of $w/5 + \cos w = 0$. So we swap $c$ for something simpler that resembles it near our current guess $a$, and solve that.
 
-Let the stand-in be a polynomial, $p_0 + p_1 (w - a) + p_2 (w - a)^2 + \cdots$. Differentiate it $j$ times and put $w = a$. The terms before $p_j$ have been differentiated away, and those after it still hold a factor $w - a$, which is zero. Only $j! \, p_j$ is left, where $j! = 1 \cdot 2 \cdots j$ and $0! = 1$. To match the $j$th derivative $c^{(j)}(a)$, we must take $p_j = c^{(j)}(a) / j!$. The result is the **Taylor polynomial** of order $k$:
+Let the stand-in be a polynomial, $p_0 + p_1 (w - a) + p_2 (w - a)^2 + \cdots$. Differentiate it $j$ times and put $w = a$. The terms before $p_j$ have been differentiated away, and those after it still hold a factor $w - a$, which is zero. Only $j! \, p_j$ is left, where $j! = 1 \cdot 2 \cdots j$ and $0! = 1$. To match $c^{(j)}(a)$, the derivative of order $j$, we must take $p_j = c^{(j)}(a) / j!$. The result is the **Taylor polynomial** of order $k$:
 
 $$c(w) \approx \sum_{j=0}^{k} \frac{c^{(j)}(a)}{j!} (w - a)^j = c(a) + c'(a)(w - a) + \tfrac12 c''(a)(w - a)^2 + \cdots$$
 

@@ -157,7 +157,7 @@ $J$ is convex, so we set this to zero and collect the terms in $w$:
 
 $$(X^\top X + \lambda D)\, w = X^\top y .$$
 
-These are the normal equations, with a ridge of $\lambda$s laid along the diagonal. For $\lambda > 0$ they always have exactly one solution, even with duplicated features or more weights than points. Least squares failed there because the loss was perfectly flat in some direction. Now any direction that changes a slope is curved upwards by the penalty, and the direction that changes only the intercept is curved by the loss.
+These are the normal equations, with a ridge of height $\lambda$ laid along the diagonal. For $\lambda > 0$ they always have exactly one solution, even with duplicated features or more weights than points. Least squares failed there because the loss was perfectly flat in some direction. Now any direction that changes a slope is curved upwards by the penalty, and the direction that changes only the intercept is curved by the loss.
 
 ### Exercise: ridge regression
 
