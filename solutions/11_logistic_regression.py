@@ -699,14 +699,27 @@ for name, (entropy, accuracy, cost) in (("seven questions", fitted), ("no questi
 r"""
 **Seven questions call 85% of the votes correctly**, give or take 4 points at 95% confidence. Always saying Clinton gets 58%. The probabilities are roughly calibrated, as the last explorer showed, so they tell us which calls are the doubtful ones. With no questions, the campaign's cheapest plan is to ring everyone, at a cost of 0.58 a voter. The model brings that down to 0.30.
 
-Here is the same fit in scikit-learn. It adds the intercept itself, and leaves it unpenalised, as we do. It minimises $C \sum_i \text{loss}_i + \tfrac12 \sum_j w_j^2$, which is $J / \lambda$ when $C = 1/\lambda$. So a *small* $C$ is a strong penalty, and its default of $C = 1$ is not the plain maximum-likelihood fit. Its L1 penalty has no $\tfrac12$, so there $C = 2/\lambda$.
+Here is the same fit in scikit-learn. It adds the intercept itself, and leaves it unpenalised, as we do. With `l1_ratio=0` it minimises $\sum_i \text{loss}_i + \tfrac{\alpha}{2} \sum_j w_j^2$, which is $J$ when $\alpha = \lambda$. Its default is $\alpha = 1$, so by default it does *not* give the plain maximum-likelihood fit. With `l1_ratio=1` the penalty is $\alpha \sum_j |w_j|$. That has no $\tfrac12$, so there $\alpha = \lambda / 2$.
+
+The names of these settings depend on the version. Before 1.10 you give $C = 1/\alpha$ instead, so a *small* $C$ is a strong penalty. Before 1.8, `l1_ratio` is ignored unless you also give `penalty="elasticnet"`. The function below works with all of them.
 """
 
 # %%
 from sklearn.linear_model import LogisticRegression
 
-l2 = LogisticRegression(C=1 / 1.0, tol=1e-8)
-l1 = LogisticRegression(C=2 / 40.0, l1_ratio=1, solver="saga", tol=1e-8, random_state=0)
+
+def penalised_classifier(alpha, l1_ratio):
+    defaults = LogisticRegression().get_params()
+    settings = {"alpha": alpha} if "alpha" in defaults else {"C": 1 / alpha}
+    if defaults.get("penalty") == "l2":  # before version 1.8
+        settings["penalty"] = "elasticnet"
+    return LogisticRegression(
+        l1_ratio=l1_ratio, solver="saga", tol=1e-8, random_state=0, **settings
+    )
+
+
+l2 = penalised_classifier(alpha=1.0, l1_ratio=0)
+l1 = penalised_classifier(alpha=40.0 / 2, l1_ratio=1)
 for name, model, ours in (("L2", l2, w_l2), ("L1", l1, w_l1)):
     model.fit(X_all[:, 1:], vote)
     print(f"yours, {name}:   ", np.round(ours, 3))
