@@ -18,7 +18,7 @@ from lib267.explorer.declare import Explorer
 from lib267.explorer.style import DPI, SCREEN_DPI, STYLE
 
 # Inches. The layout is fixed, so that nothing jumps while a slider moves.
-WIDTHS = {1: 6.8, 2: 8.6, 3: 9.6}
+WIDTHS = {1: 4.6, 2: 8.6, 3: 9.6}
 HEIGHT, LEFT, RIGHT, TOP, BOTTOM = 3.7, 0.8, 0.18, 0.32, 1.05
 LEGEND_DROP = 0.5
 BACKGROUNDS_KEPT = 12
@@ -85,7 +85,7 @@ class Frames:
                     labels,
                     loc="upper center",
                     bbox_to_anchor=((box.x0 + box.x1) / 2, (BOTTOM - LEGEND_DROP) / HEIGHT),
-                    ncols=max(-(-len(labels) // 3), {1: 3, 2: 2, 3: 1}[len(self.axes)]),
+                    ncols=max(-(-len(labels) // 3), 1 if len(self.axes) == 3 else 2),
                     frameon=False,
                     borderaxespad=0,
                     borderpad=0,

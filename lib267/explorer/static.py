@@ -6,8 +6,14 @@ import io
 from IPython.display import display
 from matplotlib.figure import Figure
 
-from lib267.explorer.style import DPI, SCREEN_DPI
+from lib267.explorer.style import DPI, SCREEN_DPI, SMALLEST_SCALE
 from lib267.markup import render
+
+
+def figure_html(format: str, data: str, alt: str, width: int) -> str:
+    """A picture that shrinks to fit while it stays legible, and then scrolls sideways."""
+    least = round(width * SMALLEST_SCALE)
+    return render("figure.html", format=format, data=data, alt=alt, width=width, least=least)
 
 
 def display_figure(figure: Figure, alt: str) -> None:
@@ -18,5 +24,5 @@ def display_figure(figure: Figure, alt: str) -> None:
     data = base64.b64encode(file.getvalue()).decode()
     width = round(figure.get_figwidth() * SCREEN_DPI)
     # JupyterLab gives a bare image no alt text; exporters that cannot use HTML take the PNG.
-    html = render("figure.html", format="png", data=data, alt=alt, width=width)
+    html = figure_html("png", data, alt, width)
     display({"text/html": html, "image/png": data, "text/plain": alt}, raw=True)

@@ -7,6 +7,10 @@ YELLOW, SKY, GREY, BLACK = "#e69f00", "#56b4e9", "#888888", "#222222"
 
 #: Pixels rendered per inch, and CSS pixels shown per inch: sharp on dense screens too.
 DPI, SCREEN_DPI = 120, 96
+#: A figure shrinks only this far, which leaves its smallest text nearly 10 pixels high.
+SMALLEST_SCALE = 0.8
+#: An explorer's panel that is already alone in its row shrinks this far, and then scrolls.
+SCROLLING_SCALE = 0.75
 
 STYLE: Any = {
     "axes.prop_cycle": f"cycler(color={[BLUE, ORANGE, GREEN, PINK, YELLOW, SKY, GREY]})",

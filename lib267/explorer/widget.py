@@ -2,30 +2,36 @@
 
 import base64
 import contextlib
+import re
+import sys
 import time
 from collections.abc import Callable
 from typing import Any
 
 import ipywidgets
 import numpy as np
+from IPython import get_ipython
 from IPython.display import display
 
 from lib267.explorer.declare import Control, Explorer, LogSlider, Menu, Slider, Toggle
 from lib267.explorer.frames import Frames
+from lib267.explorer.static import figure_html
+from lib267.explorer.style import SCROLLING_SCALE, SMALLEST_SCALE
 from lib267.markup import render
 
 #: Gives the function for an exercise, and whether it is the learner's own.
 Engines = Callable[[str], tuple[Callable[..., Any], bool]]
 #: A pause in which the kernel's other thread can send a frame, before the next is drawn.
 SENDING_SECONDS = 0.004
+ASKS_FOR_A_VERDICT = re.compile(r"\b(check|progress)\s*\(")
 
 
 def _widget(control: Control) -> Any:
     look = {
         "description": control.label,
         "value": control.start,
-        "style": {"description_width": "160px"},
-        "layout": {"width": "425px"},
+        "style": {"description_width": "min(160px, 38%)"},
+        "layout": {"width": "425px", "max_width": "calc(100% - 4px)", "height": "auto"},
     }
     if isinstance(control, Menu):
         return ipywidgets.Dropdown(options=list(control.options), **look)
@@ -40,6 +46,26 @@ def _widget(control: Control) -> Any:
     return ipywidgets.FloatSlider(readout_format=f".{decimals}f", **look)
 
 
+def _panels(picture: Any, count: int, width: float) -> Any:
+    """A window on each panel of one picture, so that they can stack where there is little room."""
+    picture.layout = {"width": f"{count}00%", "max_width": "none", "flex": "none", "margin": "0"}
+    window = {
+        "flex": f"1 1 {width * SMALLEST_SCALE:.0f}px",
+        "min_width": f"{width * SCROLLING_SCALE:.0f}px",
+        "max_width": f"{width:.0f}px",
+        "align_items": "flex-start",
+        "overflow": "hidden",
+    }
+    sides = ["flex-start", "center", "flex-end"] if count == 3 else ["flex-start", "flex-end"]
+    windows = [
+        ipywidgets.Box([picture], layout=window | {"justify_content": side}).add_class(
+            "lib267-panel"
+        )
+        for side in sides[:count]
+    ]
+    return ipywidgets.Box(windows, layout={"flex_flow": "row wrap"})
+
+
 class LiveExplorer:
     def __init__(self, explorer: Explorer, engines: Engines) -> None:
         self.explorer = explorer
@@ -52,8 +78,7 @@ class LiveExplorer:
         self.controls = {name: _widget(control) for name, control in explorer.controls.items()}
         self.error = ipywidgets.HTML()
         self.caption = ipywidgets.HTML()
-        width = f"{self._frames.screen_width}px"
-        self.picture = ipywidgets.Image(format="jpeg", layout={"width": width, "max_width": "100%"})
+        self.picture = ipywidgets.Image(format="jpeg")
         actions = {"Reset": self.reset}
         if explorer.is_random:
             actions["New sample"] = self.new_sample
@@ -63,13 +88,20 @@ class LiveExplorer:
         for widget in self.controls.values():
             # Drawn at once: the front end already merges the events of a fast drag.
             widget.observe(self.redraw, "value")
-        style = render("explorer.html", alt=explorer.alt)
+        width = self._frames.screen_width
+        extras = render(
+            "explorer.html",
+            explorer=explorer,
+            key=self.picture.model_id,
+            stacked_below=round(width * SMALLEST_SCALE),
+        )
         self.box = ipywidgets.VBox(
             [
                 ipywidgets.Box(list(self.controls.values()), layout={"flex_flow": "row wrap"}),
-                ipywidgets.HBox([*self.buttons.values(), ipywidgets.HTML(style)]),
+                ipywidgets.HBox(list(self.buttons.values())),
+                ipywidgets.HTML(extras, layout={"margin": "0"}),
                 self.error,
-                self.picture,
+                _panels(self.picture, explorer.panels, width / explorer.panels),
                 self.caption,
             ],
             layout={"max_width": "930px"},
@@ -81,7 +113,7 @@ class LiveExplorer:
             return
         values = {name: widget.value for name, widget in self.controls.items()}
         try:
-            engines = {name: self._engines(name) for name in self.explorer.uses}
+            engines = self._current_engines()
             functions = {name: function for name, (function, _) in engines.items()}
             self._caption, picture = self._frame(values, functions)
         except Exception as error:  # otherwise it would reach only the log console
@@ -94,6 +126,18 @@ class LiveExplorer:
             time.sleep(SENDING_SECONDS)
             with contextlib.suppress(Exception):  # it is shown if the slider does get there
                 self._frame(values | coming, functions)
+
+    def _current_engines(self) -> dict[str, tuple[Callable[..., Any], bool]]:
+        return {name: self._engines(name) for name in self.explorer.uses}
+
+    def _after_cell(self, run: Any) -> None:
+        """Say whose function runs now. A function that passes draws the same, so nothing is drawn.
+
+        Other cells are left alone: asking would run an answer that may be half written.
+        """
+        if run and ASKS_FOR_A_VERDICT.search(run.info.raw_cell or ""):
+            engines = self._current_engines()
+            self.caption.value = render("caption.html", caption=self._caption, engines=engines)
 
     def _frame(self, values: dict[str, Any], functions: dict[str, Any]) -> tuple[str, bytes]:
         settings = [round(v, 9) if isinstance(v, float) else v for v in values.values()]
@@ -130,11 +174,19 @@ class LiveExplorer:
 
     def show(self) -> None:
         """Display the controls, then a still for when no kernel is behind them."""
-        bundle = self.box._repr_mimebundle_() | {"text/plain": f"Explorer: {self.explorer.name}"}
-        display(bundle, raw=True)
+        view = {"model_id": self.box.model_id, "version_major": 2, "version_minor": 0}
+        text = f"Explorer: {self.explorer.name}"
+        display({"application/vnd.jupyter.widget-view+json": view, "text/plain": text}, raw=True)
+        if self.explorer.uses and (shell := get_ipython()):
+            shell.events.register("post_run_cell", self._after_cell)
+        # Colab shows each output in a frame of its own, where the controls cannot hide a still.
+        if "google.colab" not in sys.modules:
+            self._show_still()
+
+    def _show_still(self) -> None:
         data, alt = base64.b64encode(self.picture.value).decode(), self.explorer.alt
-        width = self._frames.screen_width
+        figure = figure_html("jpeg", data, alt, self._frames.screen_width)
         still = render(
-            "still.html", format="jpeg", data=data, alt=alt, width=width, caption=self._caption
+            "still.html", figure=figure, caption=self._caption, key=self.picture.model_id
         )
         display({"text/html": still, "image/jpeg": data, "text/plain": alt}, raw=True)

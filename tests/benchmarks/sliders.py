@@ -12,8 +12,8 @@ from lib267.explorer import LogSlider, Slider
 from lib267.explorer.declare import explorers_in
 from lib267.explorer.style import DPI
 
-from support import COURSE, code_cell, save
-from support.lab import jupyterlab
+from support import COURSE, save
+from support.lab import jupyterlab, notebook_of
 
 MOVES = 17
 
@@ -76,15 +76,7 @@ def race(lab, folder, chapter):
     run = min(max(above, below), MOVES // 2)
     sources = {"setup": SETUP.format(chapter=chapter, name=name, control=control)}
     sources |= {"ours": f'explore("{name}")', "theirs": f"rival({DPI})"}
-    cells = [code_cell(source) | {"id": key} for key, source in sources.items()]
-    kernel = {"name": "python3", "display_name": "Python 3"}
-    document = {
-        "cells": cells,
-        "metadata": {"kernelspec": kernel},
-        "nbformat": 4,
-        "nbformat_minor": 5,
-    }
-    lab.open(save(document, Path(folder, f"{name}.ipynb")).name)
+    lab.open(save(notebook_of(**sources), Path(folder, f"{name}.ipynb")).name)
     lab.run_all()
     along, theirs = (median_ms(lab, key, [out] * run + [back] * run) for key in ("ours", "theirs"))
     lab.cell("ours").get_by_role("button", name="Reset").click()

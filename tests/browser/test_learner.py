@@ -15,7 +15,7 @@ GRADIENT = "def mse_gradient(w, X, y):\n    return X.T @ ({}) / len(y)"
 
 def move_a_control(lab, explorer):
     """Nudge the first slider, and wait for the new picture."""
-    picture = explorer.locator("img")
+    picture = explorer.locator("img").first
     before = picture.get_attribute("src")
     handle = explorer.locator(".noUi-handle").first
     at_top = handle.get_attribute("aria-valuenow") == handle.get_attribute("aria-valuemax")
@@ -32,9 +32,9 @@ def test_explore_answer_save_and_be_graded(tmp_path):
         explorer = cell.locator(".lib267-explorer")
         expect(explorer).to_contain_text("library's mse_gradient")
         expect(cell.locator(".lib267-still")).to_be_hidden()
-        before = explorer.locator("img").screenshot()
+        before = explorer.locator(".lib267-panel").first.screenshot()
         move_a_control(lab, explorer)
-        assert explorer.locator("img").screenshot() != before
+        assert explorer.locator(".lib267-panel").first.screenshot() != before
 
         expect(lab.answer("mse_gradient", GRADIENT.format("y - X @ w"))).to_contain_text("downhill")
         expect(lab.answer("mse_gradient", GRADIENT.format("X @ w -"))).to_contain_text(
@@ -43,8 +43,8 @@ def test_explore_answer_save_and_be_graded(tmp_path):
         expect(lab.answer("mse_gradient", GRADIENT.format("X @ w - y"))).to_contain_text("Passed")
         expect(lab.answer("noise_floor", "noise_floor = c")).to_contain_text("in quotes")
         expect(lab.answer("noise_floor", 'noise_floor = "c"')).to_contain_text("Passed")
-        move_a_control(lab, explorer)
         expect(explorer).to_contain_text("Running your mse_gradient")
+        move_a_control(lab, explorer)
         assert lab.faults() == []
         lab.command("docmanager:save")
         assert has_kernel(path)  # which is how `update` knows to warn

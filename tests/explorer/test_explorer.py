@@ -1,9 +1,17 @@
+import sys
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
+from IPython.core.events import EventManager, available_events
 
 from lib267.explorer import LogSlider, Menu, Slider, explorer
+from lib267.explorer import widget as widget_module
+from lib267.explorer.declare import explorers_in
 from lib267.explorer.frames import Frames
 from lib267.explorer.widget import LiveExplorer
+
+from support import each_chapter, references
 
 TRICKS = {
     "plain": lambda ax: ax.plot([1, 2], label="a"),
@@ -91,3 +99,45 @@ def test_a_frame_drawn_ahead_is_used_only_while_it_is_right(live):
     engine[:] = lambda n: "mine", True
     widget.controls["n"].value = 6
     assert "mine" in widget.caption.value
+
+
+@pytest.fixture
+def front_end(monkeypatch):
+    shell = SimpleNamespace(events=EventManager(None, available_events), outputs=[])
+    monkeypatch.setattr(widget_module, "get_ipython", lambda: shell)
+    monkeypatch.setattr(widget_module, "display", lambda data, raw: shell.outputs.append(data))
+    return shell
+
+
+def test_a_check_updates_the_caption_and_draws_nothing(live, front_end):
+    def run(source):
+        result = SimpleNamespace(info=SimpleNamespace(raw_cell=source))
+        front_end.events.trigger("post_run_cell", result)
+        return widget.caption.value
+
+    widget, calls, engine = live
+    widget.show()
+    engine[1] = True
+    assert "until yours passes" in run("def f(n): ...")
+    assert "Running your" in run('check("f")')
+    engine[1] = False
+    assert "until yours passes" in run("progress()")
+    assert calls == [3]
+
+
+def test_colab_gets_the_controls_without_a_second_picture(live, front_end, monkeypatch):
+    monkeypatch.setitem(sys.modules, "google.colab", SimpleNamespace())
+    live[0].show()
+    (output,) = front_end.outputs
+    assert output["application/vnd.jupyter.widget-view+json"]["model_id"] == live[0].box.model_id
+
+
+@each_chapter
+def test_no_text_is_cut_when_the_panels_stack(chapter):
+    for one in explorers_in(chapter.package).values():
+        frames = Frames(one)
+        frames.draw(one.start, references(one), cached=False)
+        width = frames.figure.bbox.width / one.panels
+        for part in [*frames.axes, *frames.figure.legends]:
+            box = part.get_tightbbox().padded(-1)
+            assert box.x0 // width == box.x1 // width, one.name

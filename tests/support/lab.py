@@ -14,7 +14,7 @@ from pathlib import Path
 
 import psutil
 
-from support import need, need_package
+from support import code_cell, need, need_package
 
 SETTINGS = {
     "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
@@ -41,7 +41,7 @@ def browser_page(size=(1200, 900)):
 
 
 @contextlib.contextmanager
-def jupyterlab(folder, dark=False, size=(1200, 900)):
+def jupyterlab(folder, dark=False, size=(1200, 900), program="jupyterlab"):
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         home, token = Path(scratch), secrets.token_hex()
         theme = {"theme": f"JupyterLab {'Dark' if dark else 'Light'}"}
@@ -51,9 +51,10 @@ def jupyterlab(folder, dark=False, size=(1200, 900)):
             path.write_text(json.dumps(values))
         folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR")
         options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"]
-        options += ["--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
+        if program == "jupyterlab":
+            options += ["--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
         server = psutil.Popen(
-            [sys.executable, "-m", "jupyterlab", *options, f"--IdentityProvider.token={token}"],
+            [sys.executable, "-m", program, *options, f"--IdentityProvider.token={token}"],
             cwd=folder,
             env=os.environ | dict.fromkeys(folders, scratch),
             stdout=subprocess.DEVNULL,
@@ -86,13 +87,13 @@ class Lab:
     def __init__(self, page, address, token):
         self.page, self.address, self.token = page, address, token
 
-    def open(self, name):
+    def open(self, name, file_browser=False):
         self.page.goto(f"{self.address}lab/tree/{name}?reset&token={self.token}")
         self.page.wait_for_function(
             """() => window.jupyterapp?.shell.currentWidget
                 ?.sessionContext?.session?.kernel?.status === 'idle'"""
         )
-        self.page.evaluate("jupyterapp.shell.collapseLeft()")
+        self.page.evaluate(f"jupyterapp.shell.{'expand' if file_browser else 'collapse'}Left()")
 
     def command(self, name):
         self.page.evaluate("name => jupyterapp.commands.execute(name).then(() => null)", name)
@@ -130,6 +131,16 @@ class Lab:
                     .flatMap(node => node.textContent.match(/.{0,30}(\$|\\[a-z]{3}|\*\*\w).{0,30}/g) ?? []),
             ]"""
         )
+
+
+def notebook_of(**sources):
+    """A notebook of code cells, with these ids."""
+    return {
+        "cells": [code_cell(source) | {"id": key} for key, source in sources.items()],
+        "metadata": {"kernelspec": {"name": "python3", "display_name": "Python 3"}},
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
 
 
 def expect(locator):
