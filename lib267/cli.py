@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from lib267.commands import runnable
 from lib267.errors import UserError
 
 if TYPE_CHECKING:
@@ -41,6 +42,10 @@ CourseName = Annotated[
 ]
 
 
+def _say(line: str) -> None:
+    typer.echo(runnable(line))
+
+
 def _file(help_text: str) -> Any:
     return typer.Option(metavar="CSV", help=help_text)
 
@@ -63,29 +68,46 @@ def start(
     launch: Annotated[bool, typer.Option(help="Open JupyterLab.")] = True,
     course_name: CourseName = None,
 ) -> None:
-    """Open JupyterLab at the first unfinished chapter. Missing notebooks are added."""
-    from lib267.workspace import folder as workspace
+    """Show your points, and open JupyterLab where your work stopped. Missing notebooks are added."""
+    from lib267.workspace import home_of, lab, resume
+    from lib267.workspace.folder import prepare
 
-    course, folder = _load(course_name)[0], workspace.home_of(folder)
-    notebook = workspace.first_unfinished(workspace.prepare(folder, course), course)
-    typer.echo(f"Your next chapter is {notebook}")
+    course, home = _load(course_name)[0], home_of(folder)
+    works = list(map(resume.Work.of, course.chapters, prepare(home, course)))
     if launch:
-        from jupyterlab.labapp import LabApp
-
-        os.chdir(folder)
-        # Containers often have no other user, and Jupyter refuses root unless told.
-        as_root = ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-        LabApp.launch_instance([str(notebook), f"--ServerApp.root_dir={folder}", *as_root])
+        lab.enter(home)
+    resume.grade_started(works, launch, _say)
+    for line in resume.points(works):
+        _say(line)
+    work = resume.where_work_stopped(works)
+    exercise, cell_id = work.next_exercise()
+    if work.finished:
+        _say("Every exercise passes. You have finished the course.")
+    else:
+        _say(f"Your next chapter is {work.path}" + (f", at {exercise}" if exercise else ""))
+    if launch:
+        lab.launch(home, work.path if work.readable else work.path.parent, cell_id)
 
 
 @app.command()
-def update(folder: Workspace = Path(), course_name: CourseName = None) -> None:
-    """Bring the installed course's corrections into your notebooks, keeping all your work."""
-    from lib267.workspace import updating
-    from lib267.workspace.folder import home_of
+def update(
+    folder: Workspace = Path(),
+    fetch: Annotated[
+        bool, typer.Option(help="In a git clone of the course, first get its newest release.")
+    ] = True,
+    course_name: CourseName = None,
+) -> None:
+    """Bring the course's corrections into your notebooks, keeping all your work."""
+    from lib267.workspace import clone, home_of
 
-    for line in updating.update(home_of(folder), _load(course_name)[0]):
-        typer.echo(line)
+    home = home_of(folder)
+    if fetch and not course_name and (status := clone.update_clone(home, _say)) is not None:
+        raise typer.Exit(status)
+    # Not before: a run that was killed may have left the rest of lib267 half replaced.
+    from lib267.workspace import updating
+
+    for line in updating.update(home, _load(course_name)[0]):
+        _say(line)
 
 
 @app.command()
@@ -95,11 +117,10 @@ def reset(
     course_name: CourseName = None,
 ) -> None:
     """Get one exercise's blank cell back. The notebook is backed up first."""
-    from lib267.workspace import updating
-    from lib267.workspace.folder import home_of
+    from lib267.workspace import home_of, updating
 
     for line in updating.reset(home_of(folder), _load(course_name)[0], name):
-        typer.echo(line)
+        _say(line)
 
 
 @app.command("list")
@@ -141,7 +162,7 @@ def build(
         if state == "edited":
             typer.echo(f"{path} has been edited, so it is kept. Move it away to get a new one.")
         elif state == "stale" and check:
-            typer.echo(f"{path} differs from its source. Run `lib267 build`.")
+            _say(f"{path} differs from its source. Run `lib267 build`.")
         elif state == "stale":
             target.write()
             typer.echo(f"Wrote {path}")
@@ -295,4 +316,4 @@ def main() -> None:
     try:
         app()
     except (UserError, OSError) as error:
-        sys.exit(f"lib267: {error}")
+        sys.exit(runnable(f"lib267: {error}"))

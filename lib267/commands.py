@@ -19,15 +19,28 @@ def runnable(text: str) -> str:
 
 
 def _spelling(program: str) -> str:
-    path = os.environ.get(OWN_PATH)
+    if through_uv():
+        return f"uv run {program}"
     installed = shutil.which(program, path=sysconfig.get_path("scripts"))
     # Under uv, PATH has this environment on it although the user's shell may not.
-    if "UV" in os.environ or "UV_RUN_RECURSION_DEPTH" in os.environ:
-        if Path(sys.prefix).resolve() == _uv_environment() and shutil.which("uv", path=path):
-            return f"uv run {program}"
-    elif (found := shutil.which(program, path=path)) and Path(found).samefile(installed or found):
+    found = None if _under_uv() else _on_own_path(program)
+    if found and Path(found).samefile(installed or found):
         return program
     return quoted(installed) if installed else f"{quoted(sys.executable)} -m {program}"
+
+
+def through_uv() -> bool:
+    """Was this started by `uv run`, and would a plain `uv run` lead to this environment again?"""
+    here = _under_uv() and Path(sys.prefix).resolve() == _uv_environment()
+    return here and bool(_on_own_path("uv"))
+
+
+def _under_uv() -> bool:
+    return "UV" in os.environ or "UV_RUN_RECURSION_DEPTH" in os.environ
+
+
+def _on_own_path(program: str) -> str | None:
+    return shutil.which(program, path=os.environ.get(OWN_PATH))
 
 
 def _uv_environment() -> Path | None:

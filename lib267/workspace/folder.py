@@ -1,9 +1,9 @@
 """A learner's folder: the notebooks, and what `pytest --nbval` needs to grade them."""
 
+import os
 from pathlib import Path
 
 from lib267.exercises import Chapter, Course
-from lib267.exercises.inspection import binds
 from lib267.files import write_atomically
 from lib267.grading import reading
 
@@ -13,52 +13,64 @@ required_plugins = lib267 nbval
 """
 
 
-def home_of(folder: Path) -> Path:
-    """The workspace, also when given the `notebooks` folder inside it."""
-    folder = folder.resolve()
-    return folder.parent if folder.name == "notebooks" and any(folder.glob("*.ipynb")) else folder
-
-
 def notebooks_in(folder: Path) -> list[Path]:
-    paths = sorted((folder / "notebooks").glob("*"))
-    return [path for path in paths if reading.is_notebook_name(path.name) and path.is_file()]
+    """Those in `notebooks` and in its sub-folders, except hidden ones."""
+    root = folder / "notebooks"
+    return [
+        path
+        for path in sorted(root.glob("**/*"))
+        if reading.is_notebook_name(path.name)
+        and path.is_file()
+        and not any(part.startswith(".") for part in path.relative_to(root).parts[:-1])
+    ]
 
 
 def chapter_of(path: Path, course: Course) -> Chapter | None:
     try:
-        return reading.identify(reading.read(path), course)
-    except reading.Unreadable:
-        return None
+        cells = reading.read(path)
+    except reading.Unreadable as error:
+        return reading.identify_remains(error.text, course) or reading.named_like(path.name, course)
+    named = None if reading.course_named(cells) else reading.named_like(path.name, course)
+    return reading.identify(cells, course) or named
+
+
+def usual_path(folder: Path, chapter: Chapter) -> Path:
+    return folder / "notebooks" / f"{chapter.stem}.ipynb"
+
+
+def graded_copies(folder: Path, course: Course) -> dict[Chapter, Path]:
+    """The notebook that counts for each chapter: with work in it, then named so, then newest."""
+
+    def rank(path: Path, chapter: Chapter) -> tuple[bool, bool, float]:
+        try:
+            touched = not reading.is_untouched(reading.read(path), chapter)
+        except reading.Unreadable:
+            touched = True
+        return touched, path == usual_path(folder, chapter), path.stat().st_mtime
+
+    copies: dict[Chapter, list[Path]] = {}
+    for path in notebooks_in(folder):
+        if chapter := chapter_of(path, course):
+            copies.setdefault(chapter, []).append(path)
+    return {one: max(paths, key=lambda path: rank(path, one)) for one, paths in copies.items()}
 
 
 def prepare(folder: Path, course: Course) -> list[Path]:
-    """Add what is missing, overwrite nothing, and return each chapter's notebook."""
-    notebooks = folder / "notebooks"
-    existing = {chapter_of(path, course): path for path in notebooks_in(folder)}
-    paths = []
-    for chapter in course.chapters:
-        path = notebooks / f"{chapter.stem}.ipynb"
-        if not path.exists() and chapter in existing:
-            path = existing[chapter]  # the learner renamed it
-        elif not path.exists():
+    """Add what is missing, replace nothing, and return each chapter's notebook."""
+    existing = graded_copies(folder, course)
+    paths = [existing.get(chapter, usual_path(folder, chapter)) for chapter in course.chapters]
+    for path, chapter in zip(paths, course.chapters, strict=True):
+        if not os.path.lexists(path):
             write_atomically(path, chapter.released)
-        paths.append(path)
-    if not any((folder / name).exists() for name in ("pytest.ini", "pyproject.toml")):
+    if not any(os.path.lexists(folder / name) for name in ("pytest.ini", "pyproject.toml")):
         write_atomically(folder / "pytest.ini", PYTEST_INI.encode())
     return paths
 
 
-def first_unfinished(paths: list[Path], course: Course) -> Path:
-    """The first notebook that still has an answer cell as it was handed out."""
-    for path, chapter in zip(paths, course.chapters, strict=True):
-        stubs = {
-            source
-            for source in reading.code_of(reading.blank_cells(chapter))
-            if any(binds(source, name) for name in chapter.exercises)
-        }
-        try:
-            if stubs.intersection(reading.code_of(reading.read(path))):
-                return path
-        except reading.Unreadable:
-            continue
-    return paths[-1]
+def obstacle(path: Path) -> str | None:
+    """Why there is no file at a chapter's name, although the name is taken."""
+    if path.is_file():
+        return None
+    if path.is_symlink() and not path.exists():
+        return f"It is a link to {path.readlink()}, which is missing. Connect that drive, or remove it."
+    return "It is not an ordinary file. Rename it."

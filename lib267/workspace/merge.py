@@ -5,11 +5,13 @@ A cell is the course's if its digest was ever released, and otherwise it is the 
 
 import copy
 import hashlib
+import json
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from lib267.exercises import Chapter
 from lib267.exercises.inspection import binds
 from lib267.grading.reading import SETUP_CALL
 
@@ -28,11 +30,16 @@ def digest(cell: Cell) -> str:
     return hashlib.sha256(content.encode(errors="replace")).hexdigest()[:12]
 
 
+def release_of(chapter: Chapter) -> tuple[Document, History]:
+    return json.loads(chapter.released), json.loads(chapter.history.read_bytes())
+
+
 @dataclass
 class Changes:
     corrected: int = 0
     added: list[str] = field(default_factory=list)
     removed: int = 0
+    reordered: bool = False
     #: First lines of cells that both the learner and the course changed.
     conflicts: list[str] = field(default_factory=list)
     #: First lines of the learner's cells whose place in the course is gone.
@@ -102,8 +109,25 @@ def merge(theirs: Document, release: Document, history: History) -> tuple[Docume
     moved = [key for key in present if key in base] != [key for key in base if key in found]
     order = _interleave(present, new) if moved else _interleave(list(new), present)
     merged = [cell for key in [None, *order] for cell in blocks.get(key, [])]
-    metadata = theirs.get("metadata", {}) | {"lib267": release["metadata"]["lib267"]}
-    return theirs | _with_unique_ids(merged, history) | {"metadata": metadata}, changes
+    changes.reordered = [key for key in order if key in found] != present
+    changes.corrected += _restamp(merged, release)
+    metadata = (theirs.get("metadata") or {}) | {"lib267": release["metadata"]["lib267"]}
+    return theirs | with_unique_ids(merged, history) | {"metadata": metadata}, changes
+
+
+def _restamp(cells: list[Cell], release: Document) -> int:
+    """Put the release's version in set-up calls that the learner's edits have kept; count them."""
+    new = SETUP_CALL.search("\n".join(map(text_of, release["cells"])))
+    count = 0
+    for cell in cells:
+        text = text_of(cell)
+        old = SETUP_CALL.search(text) if cell["cell_type"] == "code" else None
+        if new and old and old["stem"] == new["stem"] and old["version"] != new["version"]:
+            cell["source"] = (
+                text[: old.start("version")] + new["version"] + text[old.end("version") :]
+            )
+            count += 1
+    return count
 
 
 def _base(document: Document) -> dict[str, str]:
@@ -120,7 +144,7 @@ def _reconcile(
     edited = digest(own) not in past
     if new is None:
         changes.removed += not edited
-        changes.unplaced += [_first_line(own)] * (edited and base is not None)
+        changes.unplaced += [first_line(own)] * (edited and base is not None)
         return [own] * edited
     own["id"] = key
     course_changed = digest(new) != base if base else len(past) > 1
@@ -129,16 +153,17 @@ def _reconcile(
     if not edited:
         changes.corrected += 1
         return [copy.deepcopy(new)]
-    changes.conflicts.append(_first_line(own))
+    changes.conflicts.append(first_line(own))
     if not key.startswith("answer-"):
         del own["id"]
-        return [copy.deepcopy(new), own]
+        # Theirs may install lib267 or mount a drive, which must happen before it is imported.
+        return [own, copy.deepcopy(new)] if key == "setup" else [copy.deepcopy(new), own]
     # As code, the new blank would undo the answer.
     note = f"*The blank for your answer below is now:*\n\n```python\n{text_of(new)}\n```"
     return [{"cell_type": "markdown", "metadata": {}, "source": note}, own]
 
 
-def _first_line(cell: Cell) -> str:
+def first_line(cell: Cell) -> str:
     return text_of(cell).strip().partition("\n")[0][:60]
 
 
@@ -152,7 +177,7 @@ def _interleave(main: Sequence[Any], others: Collection[Any]) -> list[Any]:
     return order
 
 
-def _with_unique_ids(cells: list[Cell], reserved: Collection[str]) -> Document:
+def with_unique_ids(cells: list[Cell], reserved: Collection[str]) -> Document:
     seen: set[str] = set()
     taken = {*reserved, *(str(cell.get("id")) for cell in cells)}
     spare = (f"own-{n}" for n in range(2 * len(taken) + len(cells)) if f"own-{n}" not in taken)

@@ -123,6 +123,10 @@ def test_an_unedited_notebook_becomes_the_release(ours):
     assert updated(release(FIRST), FIRST, second)[0] == release(second)
 
 
+def test_a_release_that_only_moves_cells_is_a_change():
+    assert updated(release(FIRST), FIRST, FIRST[::-1])[1].reordered
+
+
 def test_a_conflict_keeps_both_and_the_answer_keeps_its_output():
     document = release(FIRST)
     output = {"output_type": "stream", "name": "stdout", "text": "1"}
