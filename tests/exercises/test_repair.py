@@ -129,6 +129,17 @@ def f(y_hat, y):
     {SLIP}""",
     "odd indentation": f'if True:\n\tdef f(y_hat, y):\n\t\t"""a\nb"""\n# c\n\t\t{SLIP}',
     "imports": f"def f(y_hat, y):\n  import math\n  from scipy.special import expit\n  {SLIP}",
+    "objects from libraries": f"""
+from fractions import Fraction
+from math import log
+from numpy import abs
+from numpy.random import rand
+from scipy.special import expit, logsumexp
+from scipy.stats import norm
+from lib267.regression import least_squares
+def f(y_hat, y):
+    Fraction(1), log(1), abs(y), rand(), expit(y), logsumexp(y), norm.mean, least_squares
+    {SLIP}""",
     "names from a library": """
 from numpy import sum, mean
 def f(y_hat, y):

@@ -98,6 +98,11 @@ def test_a_function_that_needs_a_file_gets_no_pointer(system, folder):
     assert search(system, *lines, path=str(folder / "0.txt")) == ""
 
 
+def test_only_a_library_may_load_more_of_python(system):
+    assert FOUND in search(system, "ŷ = 'é'.encode('cp857')", SLIP)
+    assert search(system, "import builtins; builtins.__import__('tabnanny')", SLIP) == ""
+
+
 @LINUX
 def test_the_system_stops_writes_that_python_never_hears_of(folder):
     script = f"""

@@ -19,7 +19,7 @@ import numpy as np
 import numpy.random  # numpy would load it only when the guard is already up
 
 from lib267.exercises.search import limits
-from lib267.exercises.search.parcel import Denied, is_allowed
+from lib267.exercises.search.parcel import GUESS, Denied, is_allowed
 from lib267.exercises.timing import TimeUp
 
 T = TypeVar("T")
@@ -89,7 +89,8 @@ class Guard:
         if self._up and name in self._missing:
             raise ModuleNotFoundError(name, name=name)
         if self._up:
-            self._wanted, self._denied = name, self._denied or not is_allowed(name)
+            self._wanted = name
+            self._denied |= not (is_allowed(name) or _is_librarys_own_need(name))
             raise _NotLoaded
 
     def _load(self, module: str) -> None:
@@ -117,6 +118,15 @@ class Guard:
         return not self._spoilt and all(
             now.get(name) is value for now, then in self._modules for name, value in then.items()
         )
+
+
+def _is_librarys_own_need(module: str) -> bool:
+    """Libraries load parts of Python on first use, and which parts varies between versions."""
+    callers = (
+        frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(sys._getframe())
+    )
+    asker = next(name for name in callers if name != __name__ and "importlib" not in name)
+    return module.partition(".")[0] in sys.stdlib_module_names and asker != GUESS
 
 
 def _limited(action: Callable[[], T]) -> T:

@@ -14,6 +14,8 @@ from typing import Any
 import numpy as np
 
 LARGEST_PARCEL = 4 * 2**20
+#: The name of the module that copied functions find themselves in.
+GUESS = "guess"
 #: All that a guess may import or be given. The parts of scipy that handle files are not here.
 _MODULES = """
     abc bisect builtins cmath collections copy copyreg dataclasses decimal fractions functools heapq
@@ -73,6 +75,8 @@ class _Packer(pickle.Pickler):
             return _new_cell, (), contents, None, None, _fill_cell
         if issubclass(kind, ModuleType):
             return _module, (item.__name__,)
+        if kind is np.ufunc:  # pickle would look for it in every module, and wake the lazy ones
+            return getattr, (_home_of(item), item.__name__)
         if not is_allowed(kind.__module__) and not _is_library_function(item):
             raise Denied(kind.__module__)
         if issubclass(kind, np.ndarray) and item.nbytes > LARGEST_PARCEL:
@@ -99,7 +103,7 @@ def _is_library_function(item: Any) -> bool:
     """Does an allowed module have this very function under its name?"""
     kind = type(item)
     if kind is np.ufunc:
-        return True
+        return _home_of(item) is not None
     if kind is not FunctionType and not kind.__module__.startswith(
         ("builtins", "numpy", "_cython")
     ):
@@ -110,6 +114,11 @@ def _is_library_function(item: Any) -> bool:
     path = getattr(item, "__qualname__", "").split(".")
     found = functools.reduce(lambda at, name: getattr(at, name, None), path, sys.modules.get(home))
     return found is item
+
+
+def _home_of(ufunc: np.ufunc) -> ModuleType | None:
+    homes = filter(None, map(sys.modules.get, ("numpy", "scipy.special")))
+    return next((home for home in homes if vars(home).get(ufunc.__name__) is ufunc), None)
 
 
 @functools.lru_cache(maxsize=256)
@@ -146,7 +155,7 @@ def _import(name: str, *args: Any, **named: Any) -> ModuleType:
 def _new_function(code: bytes, scope: dict[str, Any], closure: Any) -> Callable[..., Any]:
     if not scope:
         own_builtins = vars(builtins) | {"__import__": _import, "display": _show_nothing}
-        scope |= {"__builtins__": own_builtins, "__name__": "guess", "__np": np}
+        scope |= {"__builtins__": own_builtins, "__name__": GUESS, "__np": np}
     return FunctionType(marshal.loads(code), scope, closure=closure)
 
 
