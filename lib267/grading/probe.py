@@ -75,7 +75,8 @@ class Probe(Session):
     def _on_variants(self, name: str, start: int, stop: int, cases: list[int]) -> None:
         if start == 0 and len(cases) == 1:
             request = pickle.loads(self._requests[name] or b"")
-            self._variants = Variants(self._suspects[name][0], request)
+            answer = self._suspects[name][0]
+            self._variants = Variants(answer, request, fork=sys.platform == "linux")
         found = [
             [remark, Attempt("ran", outcomes=outcomes).to_json()]
             for remark, outcomes in self._variants(start, stop, cases)

@@ -13,7 +13,7 @@ from typing import Any
 
 from lib267.exercises import Chapter, Code
 from lib267.exercises.judge import Exam, blame, concealed, exam, fault_of, judge
-from lib267.exercises.repair import SEARCH_SECONDS, Runner, locate
+from lib267.exercises.repair import LONGEST_SEARCH_SECONDS, Runner, locate
 from lib267.exercises.result import Progress, Result
 from lib267.exercises.running import Attempt, Outcome, Raised
 from lib267.exercises.timing import Stopwatch
@@ -306,7 +306,7 @@ def _variants_in(process: Process, name: str) -> Runner:
     def run(start: int, stop: int, cases: Sequence[int]) -> list[tuple[str, list[Outcome]]]:
         process.send("variants", name, start, stop, list(cases))
         found: list[Any] = []
-        while watch.seconds() < 5 * SEARCH_SECONDS:
+        while watch.seconds() < LONGEST_SEARCH_SECONDS + GRACE_SECONDS:
             for event in process.receive():
                 if event["event"] == "done":
                     return [(str(text), Attempt.from_json(data).outcomes) for text, data in found]

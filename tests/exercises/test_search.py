@@ -14,12 +14,14 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from lib267.classroom.sandbox import Sandbox
 from lib267.exercises import repair
 from lib267.exercises.repair import Variants
 from lib267.exercises.search import worker
 from lib267.exercises.search.limits import MB, WORKER_BYTES
 
 from support import ROOT, seeded
+from support.classroom import need_isolation
 from support.search import IMITATIONS, LEAD, PAPER, cell, pointer
 
 SLIP = "return np.sum((y_hat - y) ** 2)"
@@ -356,3 +358,26 @@ def test_no_source_makes_the_search_raise_or_leak(folder, capfd, head, statement
     assert w.tolist() == [0, 1, 2]
     assert settings_of_libraries() == before
     assert capfd.readouterr() == ("", "")
+
+
+def test_a_fork_works_in_the_class_graders_jail():
+    need_isolation()
+    source = f"""
+from lib267.exercises.repair import Variants
+from lib267.exercises.running import Request
+import numpy as np
+def f(n):
+    import scipy.ndimage
+    return np.empty(n, "u1").size
+variants = Variants(f, Request([(3,), ({WORKER_BYTES},)]), fork=True)
+small, large = (variants(0, 1, [case])[0][1][0] for case in (0, 1))
+raise SystemExit((small.value, bool(large.raised)))
+"""
+    sandbox, events = Sandbox([], []), []
+    process = sandbox.launch()
+    process.send("cell", source)
+    while not {"done", "died"} & {event["event"] for event in events}:
+        events += process.receive()
+    process.close()
+    sandbox.close()
+    assert [event["raised"]["text"] for event in events if "raised" in event] == ["(3, True)"]
