@@ -289,8 +289,8 @@ def handout(
     from lib267.authoring.handout import write_handout
 
     course, chapters = _load(course_name, chapter)
-    for path in write_handout(_root(course_name, course), course, chapters, out):
-        typer.echo(f"Wrote {path}")
+    for line in write_handout(_root(course_name, course), course, chapters, out):
+        typer.echo(line)
 
 
 @export.command()

@@ -13,6 +13,7 @@ from lib267.authoring.build import notebook_bytes
 from lib267.authoring.source import read_source
 from lib267.errors import UserError
 from lib267.exercises import Chapter, Course
+from lib267.exercises.course import BUILT_IN
 
 MARKER = ".lib267-book"
 SETTINGS = {
@@ -54,6 +55,8 @@ def _executed(data: bytes, folder: Path) -> Any:
 
 
 def _is_for_reading(output: Any) -> bool:
+    if output.get("name") == "stderr":  # a warning quotes its line, which may be a reference's
+        return False
     data = output.get("data", {})
     is_widget = any("widget" in kind for kind in data)
     return not is_widget and "lib267-card" not in data.get("text/html", "")
@@ -73,10 +76,10 @@ def write_book(
     with tempfile.TemporaryDirectory(prefix="lib267-") as scratch:
         source = Path(scratch)
         for chapter in chapters:
-            data = chapter.released
-            if solutions:
-                cells = read_source(root / "solutions" / f"{chapter.stem}.py", chapter, course)
-                data = notebook_bytes(cells, solved=True)
+            data, text = chapter.released, root / "solutions" / f"{chapter.stem}.py"
+            # A private chapter may have been built before its source was last checked.
+            if solutions or (course.package != BUILT_IN and text.exists()):
+                data = notebook_bytes(read_source(text, chapter, course), solved=solutions)
             nbformat.write(_executed(data, root), source / f"{chapter.stem}.ipynb")
         title = course.package.partition(".")[0]
         contents = "".join(f"   {chapter.stem}\n" for chapter in chapters)
@@ -91,7 +94,8 @@ def write_book(
             ["-q", "-d", str(source / ".cache"), scratch, str(source / ".site" / "html")]
         ):
             raise UserError("Sphinx could not build the book.")
-        for page in out.glob("[0-9][0-9]_*.html"):
-            page.unlink()  # an earlier book's page may hold solutions
+        # An earlier book's pages, and its figures, named by their digests, may show solutions.
+        for old in [*out.glob("[0-9][0-9]_*.html"), *out.glob(f"_images/{'[0-9a-f]' * 64}.*")]:
+            old.unlink()
         shutil.copytree(source / ".site" / "html", out, dirs_exist_ok=True)
         (out / MARKER).touch()

@@ -14,9 +14,12 @@ from lib267.files import write_atomically
 from lib267.workspace.folder import PYTEST_INI
 
 
-def write_handout(root: Path, course: Course, chapters: list[Chapter], out: Path) -> Iterator[Path]:
+def write_handout(root: Path, course: Course, chapters: list[Chapter], out: Path) -> Iterator[str]:
+    """Nothing is written or removed unless all of it can be. Yields a line for each file."""
+    if course.folder.resolve().is_relative_to(out.resolve()):
+        raise UserError(f"Your private course is inside {out}. Use another --out.")
     checks = f"{course.package}{HANDOUT_SUFFIX}"
-    files = {out / "pytest.ini": PYTEST_INI.encode()}
+    files = {} if (out / "pytest.ini").exists() else {out / "pytest.ini": PYTEST_INI.encode()}
     files[out / "notebooks" / checks] = freeze(course, chapters)
     for chapter in chapters:
         cells = read_source(root / "solutions" / f"{chapter.stem}.py", chapter, course, checks)
@@ -29,6 +32,30 @@ def write_handout(root: Path, course: Course, chapters: list[Chapter], out: Path
         if target.state == "edited":
             raise UserError(f"{target.path} has been edited. Move it away, or use another --out.")
         files[target.path] = target.content
+    withdrawn = list(_other_chapters(course, chapters, out / "notebooks"))
+    for path in withdrawn:
+        if Target(path, b"").state == "edited":
+            raise UserError(
+                f"{path} is not part of this handout, and has been edited. Move it away, or use"
+                " another --out."
+            )
+    for path in withdrawn:
+        path.unlink()
+        yield f"Removed {path}, which is not part of this handout"
     for path, content in files.items():
         write_atomically(path, content)
-        yield path
+        yield f"Wrote {path}"
+
+
+def _other_chapters(course: Course, chapters: list[Chapter], folder: Path) -> Iterator[Path]:
+    """This course's other notebooks, with their copies and Jupyter's checkpoints."""
+    wanted = {chapter.stem for chapter in chapters}
+    named = rf"{re.escape(course.package)}(?:{re.escape(HANDOUT_SUFFIX)})?"
+    setup = re.compile(rf'setup\(\\"(\w+)\\".*course=\\"{named}\\"')
+    for path in sorted(path for path in folder.rglob("*.ipynb") if path.is_file()):
+        text = path.read_text(encoding="utf-8", errors="replace")
+        stems = set(setup.findall(text))
+        if "course=" not in text:  # another course may have a chapter of the same name
+            stems = {c.stem for c in course.chapters if path.name.startswith(c.stem)}
+        if stems - wanted:
+            yield path

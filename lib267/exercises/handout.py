@@ -1,10 +1,10 @@
 """A private course as learners get it: public inputs and recorded outputs, and none of its code."""
 
 import functools
+import hashlib
 import inspect
 import json
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +13,24 @@ from lib267.exercises.course import Chapter, Course
 from lib267.exercises.declare import Code, Exercise, Mistake
 from lib267.exercises.judge import Exam, Recording
 from lib267.exercises.plain import from_json, to_json, to_plain
-from lib267.exercises.running import Attempt
+from lib267.exercises.running import Attempt, Outcome, Raised
 
 FORMAT = 1
 SETTINGS = ("points", "rtol", "atol", "seconds", "forbid", "hints")
+DIGEST = "sha256:"
+
+
+def _digest(text: str) -> str:
+    return DIGEST + hashlib.sha256(text.encode(errors="replace")).hexdigest()
+
+
+class _UnquotedText(str):
+    """The digest of an error's text, which is equal to that text."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, str) and str(self) in (str(other), _digest(other))
+
+    __hash__ = str.__hash__
 
 
 def freeze(course: Course, chapters: list[Chapter]) -> bytes:
@@ -37,20 +51,27 @@ def _freeze(exercise: Exercise) -> dict[str, Any]:
     if '{"opaque"' in json.dumps(cases):  # a function or a generator among the inputs
         return sealed
 
-    def record(function: Callable[..., Any]) -> dict[str, Any]:
-        outcomes = exam.outcomes_of(function)[: exam.shown]
-        for outcome in outcomes:
-            outcome.printed = ""
-            if outcome.raised:  # its line would be private source
-                outcome.raised = type(outcome.raised)(outcome.raised.kind, outcome.raised.text)
-        return Attempt("ran", outcomes=outcomes).to_json()
+    def record(outcomes: list[Outcome]) -> dict[str, Any]:
+        # What is printed, warned of or raised may quote private source or values.
+        public = [
+            Outcome(o.value, o.raised and Raised(o.raised.kind, _digest(o.raised.text)), o.changed)
+            for o in outcomes[: exam.shown]
+        ]
+        return Attempt("ran", outcomes=public).to_json()
 
+    # A mistake that only hidden cases show would tell, in its message, what those cases are.
+    mistakes = [
+        [mistake.name, record(outcomes), mistake.message]
+        for mistake in exercise.mistakes
+        for outcomes in [exam.outcomes_of(mistake.answer)]
+        if not all(exam.is_right(i, outcomes[i]) for i in range(exam.shown))
+    ]
     return {name: getattr(exercise, name) for name in SETTINGS} | {
         "parameters": exercise.parameters,
         "cases": cases,
-        "expected": record(exercise.reference),
-        "starter": exercise.starter and record(exercise.starter),
-        "mistakes": [[m.name, record(m.answer), m.message] for m in exercise.mistakes],
+        "expected": record(exam.expected),
+        "starter": exercise.starter and record(exam.outcomes_of(exercise.starter)),
+        "mistakes": mistakes,
     }
 
 
@@ -58,7 +79,11 @@ def _thaw(name: str, data: dict[str, Any]) -> Code:
     def recording(attempt: dict[str, Any]) -> Recording:
         kind = inspect.Parameter.POSITIONAL_ONLY
         signature = inspect.Signature([inspect.Parameter(p, kind) for p in data["parameters"]])
-        return Recording(Attempt.from_json(attempt).outcomes, signature)
+        outcomes = Attempt.from_json(attempt).outcomes
+        for outcome in outcomes:
+            if outcome.raised and outcome.raised.text.startswith(DIGEST):
+                outcome.raised = replace(outcome.raised, text=_UnquotedText(outcome.raised.text))
+        return Recording(outcomes, signature)
 
     return Code(
         name,
