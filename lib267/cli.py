@@ -267,7 +267,7 @@ def gradescope(
 ) -> None:
     """Write an autograder to upload to Gradescope."""
     from lib267.classroom.assignment import Selection
-    from lib267.classroom.gradescope import autograder_zip
+    from lib267.classroom.autograder import autograder_zip
     from lib267.files import write_atomically
 
     if out.suffix.lower() != ".zip":

@@ -1,120 +1,160 @@
-"""A Gradescope autograder: the zip to upload, and the script that it runs there."""
+"""What runs on Gradescope: one submission goes in, and results.json always comes out."""
 
-import io
 import json
+import os
 import re
 import shutil
 import sys
 import tempfile
-import zipfile
-from dataclasses import asdict
-from importlib import metadata
+import traceback
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from lib267.classroom.assignment import Selection
-from lib267.classroom.grading import Options, grade_class
-from lib267.classroom.sandbox import Sandbox
+from lib267.classroom.grading import Options, Summary, grade_class
+from lib267.classroom.sandbox import NotIsolated, Sandbox
 from lib267.classroom.store import Store
-from lib267.errors import UserError
 from lib267.exercises import Course
 from lib267.exercises.course import BUILT_IN
-from lib267.grading.fingerprints import files_of
+from lib267.files import write_atomically
 
-SETUP = """#!/usr/bin/env bash
-set -euo pipefail
-cd "$(dirname "$0")"
-python3 -m venv tools || { apt-get update && apt-get install -y python3-venv && python3 -m venv tools; }
-tools/bin/pip install uv
-export UV_PYTHON_INSTALL_DIR="$PWD/../python"
-# uv fetches a Python if the image's own is too old.
-tools/bin/uv venv --python '>=3.11' ../venv
-tools/bin/uv pip install --compile-bytecode --python ../venv lib267-*.whl
-chmod -R a+rX ../venv
-"""
-RUN = """#!/usr/bin/env bash
-set -euo pipefail
-root="$(cd "$(dirname "$0")" && pwd)"
-[ -d "$root/source" ] || root="$(dirname "$root")"
-exec "$root/venv/bin/python" -P -m lib267.classroom.gradescope "$root"
-"""
+SETTINGS_FILE = "assignment.json"
+#: The folders that setup.sh makes beside Gradescope's own. A submission needs only these.
+PYTHON_FOLDERS = ("venv", "python")
+LATER = "after_published"
+FAULT = "The fault is in the course or in its autograder, and not in your work."
+WAITS = (
+    "Marks, hidden test cases and questions are shown when your instructor publishes the grades."
+)
+
+Results = dict[str, Any]
 
 
-def _zip(files: dict[str, bytes]) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in files.items():
-            member = zipfile.ZipInfo(name)
-            member.create_system = 3  # Unix, so that the mode is honoured
-            member.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
+def _test(name: str, output: str, visibility: str, score: float = 0, out_of: float = 0) -> Results:
+    about = {"name": name, "output": output, "output_format": "text", "visibility": visibility}
+    return about | {"score": score, "max_score": out_of}
 
 
-def _wheel() -> dict[str, bytes]:
-    """A wheel of the lib267 that is running, which may have no checkout to build from."""
-    installed = metadata.distribution("lib267")
-    info = f"lib267-{installed.version}.dist-info"
-    files = {f"lib267/{n}": content for n, content in files_of(Path(__file__).parents[1]).items()}
-    for name in ("METADATA", "WHEEL", "entry_points.txt"):
-        files[f"{info}/{name}"] = (installed.read_text(name) or "").encode()
-    files[f"{info}/RECORD"] = "".join(f"{name},,\n" for name in [*files, f"{info}/RECORD"]).encode()
-    return {f"lib267-{installed.version}-py3-none-any.whl": _zip(files)}
+def _results(lines: Sequence[str], tests: list[Results], for_instructor: str = "") -> Results:
+    """With no total: Gradescope adds the tests up, and shows no sum while any is withheld."""
+    tests = tests + [_test("For the instructor", for_instructor, "hidden")] * bool(for_instructor)
+    shown = {"output": "\n".join(lines), "output_format": "text", "stdout_visibility": "hidden"}
+    return shown | {"tests": tests}
 
 
-def autograder_zip(course: Course, selection: Selection) -> bytes:
-    if not selection.is_explicit:
-        raise UserError("Say what the assignment is, with --chapter or --exercise.")
-    selection.resolve(course, [])
-    assert course.secret is not None  # made now, so that it is packed
-    files = {"setup.sh": SETUP.encode(), "run_autograder": RUN.encode(), **_wheel()}
-    name = BUILT_IN
-    if course.package != BUILT_IN:
-        name = course.folder.name
-        files |= {f"{name}/{n}": content for n, content in files_of(course.folder).items()}
-    files["assignment.json"] = json.dumps({"course": name, **asdict(selection)}).encode()
-    return _zip(files)
+def not_graded(reason: str, for_instructor: str = "") -> Results:
+    """Gradescope must have a score. A withheld test keeps it from being shown as a mark."""
+    text = f"Not graded. {reason} This is not a mark of zero: please tell your instructor."
+    return _results(
+        [text], [_test("Not graded", text, LATER) | {"status": "failed"}], for_instructor
+    )
+
+
+def _obstacle(hidden: Sequence[Path] = (), other_user: bool = False) -> str:
+    """Why a submission cannot be confined in this way, or nothing if it can."""
+    try:
+        sandbox = Sandbox([str(path.resolve()) for path in hidden], [], other_user)
+        sandbox.launch().close()
+    except NotIsolated as refusal:
+        return refusal.reason
+    sandbox.close()
+    return ""
 
 
 def can_isolate() -> bool:
-    try:
-        Sandbox([], []).launch().close()
-    except UserError:
-        return False
-    return True
+    return not _obstacle()
 
 
-def results(root: Path) -> dict[str, Any]:
-    settings = json.loads((root / "source" / "assignment.json").read_bytes())
+def _obstacle_to_another_user(root: Path) -> str:
+    if sys.platform != "linux" or os.geteuid():
+        return "the autograder is not Linux's root"
+    # That includes submission_metadata.json, which has the withheld results of earlier attempts.
+    private = [path for path in root.iterdir() if path.name not in PYTHON_FOLDERS]
+    private = [path for path in private if not path.is_symlink()]
+    root.chmod(root.stat().st_mode & ~0o022)
+    for path in private:
+        path.chmod(path.stat().st_mode & 0o700)
+    return _obstacle([root / "source", root / "results", *private], other_user=True)
+
+
+def results(root: Path) -> Results:
+    settings = json.loads((root / "source" / SETTINGS_FILE).read_bytes())
     course = Course.load(settings.pop("course"), near=root / "source")
-    with tempfile.TemporaryDirectory() as folder:
-        work = Path(folder, "class")
+    private = course.package != BUILT_IN
+    if not any(path.is_file() for path in (root / "submission").rglob("*")):
+        return _results(["No file was handed in. Hand in your notebook."], []) | {"score": 0}
+    no_namespaces = _obstacle()
+    no_other_user = no_namespaces and _obstacle_to_another_user(root)
+    unconfined = (
+        f"This machine can neither isolate a submission ({no_namespaces}) nor run it as another"
+        f" user ({no_other_user})."
+    )
+    if no_other_user and private:
+        return not_graded(f"{unconfined} So your work was not run, to keep the course private.")
+    with tempfile.TemporaryDirectory(prefix="lib267-") as folder:
+        work, out = Path(folder, "class"), Path(folder, "out")
         shutil.copytree(root / "submission", work / "student", symlinks=True)
-        out = Path(folder, "out")
-        options = Options(work, out, course, Selection(**settings), jobs=1, isolated=can_isolate())
-        summary = grade_class(options)
-        mark, store = summary.marks[0], Store(out)
-        verdicts = {n: v for key in mark.keys for n, v in store.get(key)["exercises"].items()}
-    tests = []
-    for name, exercise in summary.assignment.exercises.items():
-        verdict = verdicts.get(name, {"score": 0, "message": "Not graded.", "example": []})
-        example = [f"{label}: {text}" for label, text in verdict["example"]]
-        tests.append(
-            {
-                "name": name,
-                "score": verdict["score"],
-                "max_score": exercise.points,
-                "status": "passed" if verdict["score"] == exercise.points else "failed",
-                "output": "\n".join([verdict["message"], *example]),
-                "output_format": "text",
-                "visibility": "visible",
-            }
+        options = Options(
+            work,
+            out,
+            course,
+            Selection(**settings),
+            jobs=1,
+            isolated=not no_other_user,
+            other_user=bool(no_namespaces),
+            version=course.version,
         )
-    notes = "\n".join(re.sub(r"\bstudent/", "", note) for note in mark.notes)
-    score = sum(test["score"] for test in tests)
-    return {"score": score, "output": notes, "output_format": "text", "tests": tests}
+        found = _report(grade_class(options), Store(out), private)
+    if no_other_user:
+        found["output"] += f"\n{unconfined} So your work ran with the autograder's own rights."
+    return found
+
+
+def _report(summary: Summary, store: Store, private: bool) -> Results:
+    mark, assignment = summary.marks[0], summary.assignment
+    grades = list(map(store.get, mark.keys))
+    verdicts = {name: verdict for grade in grades for name, verdict in grade["exercises"].items()}
+    lines = [*mark.told, *(remark for grade in grades for remark in grade["remarks"])]
+    # Which of several notebooks counts depends on their scores, so telling it would tell a key.
+    choices = map(mark.submission.choose, assignment.chapters) if mark.submission else ()
+    if crowded := private and any(len(choice.notebooks) > 1 for choice in choices):
+        lines = ["There are several notebooks for one chapter. Hand in only one of each."]
+    absent = {"status": "todo", "score": 0, "message": "No notebook was graded for this exercise."}
+    tests, faults = [], []
+    for name, exercise in assignment.exercises.items():
+        verdict = verdicts.get(name, absent)
+        if public := private and not crowded and verdict.get("public"):
+            tests.append(_shown(f"{name}: public cases", public, "visible"))
+        marks = (verdict["score"], exercise.points)
+        tests.append(_shown(name, verdict, LATER if private else "visible", *marks))
+        faults += [f"{name}: {verdict['fault']}"] if verdict["status"] == "error" else []
+    lines = [re.sub(r"\bstudent/", "", line) for line in lines]
+    found = _results(lines + [WAITS] * private, tests, "\n".join(faults))
+    return found if private or faults else found | {"score": sum(test["score"] for test in tests)}
+
+
+def _shown(name: str, verdict: Results, visibility: str, *marks: float) -> Results:
+    if verdict["status"] == "error":
+        return _test(f"{name}: not graded", f"Not graded. {FAULT}", visibility) | {
+            "status": "failed"
+        }
+    example = [f"{label}: {text}" for label, text in verdict.get("example", ())]
+    test = _test(name, "\n".join([verdict["message"], *example]), visibility, *marks)
+    return test | {"status": "passed" if verdict["status"] == "passed" else "failed"}
+
+
+def main(root: Path) -> None:
+    # What a course prints or warns of may be private, and Gradescope keeps all that we print.
+    with Path(os.devnull).open("w") as nowhere:
+        for descriptor in (1, 2):
+            os.dup2(nowhere.fileno(), descriptor)
+    try:
+        found = results(root)
+    except BaseException:  # a course may even call `exit`
+        found = not_graded(FAULT, traceback.format_exc())
+    write_atomically(root / "results" / "results.json", json.dumps(found).encode())
 
 
 if __name__ == "__main__":
-    home = Path(sys.argv[1])
-    (home / "results" / "results.json").write_text(json.dumps(results(home)))
+    main(Path(sys.argv[1]))
