@@ -103,7 +103,18 @@ def grade_notebook(
         raise
     except Exception as error:
         grade = Progress([fault_of(exercise, error) for exercise in chapter.exercises.values()])
+    return _as_stored(grade, cells)
 
+
+def given_up(
+    fault: str, setup: Setup, stem: str, cells: Sequence[reading.Cell], _: Belongings
+) -> dict[str, Any]:
+    """What stands for the verdicts of a job that never returned."""
+    exercises = Course.load(setup.course).chapter(stem).exercises.values()
+    return _as_stored(Progress([Result.error(exercise, fault) for exercise in exercises]), cells)
+
+
+def _as_stored(grade: Progress, cells: Sequence[reading.Cell]) -> dict[str, Any]:
     code = reading.code_of(cells)
 
     def shown(result: Result) -> dict[str, Any]:

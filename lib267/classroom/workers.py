@@ -10,12 +10,16 @@ from importlib import import_module
 from typing import Any
 from unittest import mock
 
-from lib267.classroom.job import grade_notebook
+from lib267.classroom.job import given_up, grade_notebook
 from lib267.errors import UserError
 from lib267.grading.process import ONE_THREAD
 
 #: Jobs handed out ahead, per worker: enough to keep each busy, and few enough for flat memory.
 AHEAD = 4
+KILLED = (
+    "Dask's workers kept dying on this notebook, perhaps for want of memory. Give them more, or"
+    " leave out --scheduler, and run the command again."
+)
 
 
 def _end_with_parent() -> None:
@@ -43,35 +47,36 @@ def run_jobs(
     if count == 1 and not scheduler:
         yield from ((key, grade_notebook(*args)) for key, args in jobs)
         return
-    lost: list[str] = []
-    given_up: tuple[type[Exception], ...] = ()
+    fatal: tuple[type[Exception], ...] = ()
     with ExitStack() as stack:
         if scheduler:
             executor, count = _cluster(scheduler, stack)
-            given_up = (import_module("distributed").KilledWorker,)
+            fatal = (import_module("distributed").KilledWorker,)
         else:
             stack.enter_context(mock.patch.dict(os.environ, ONE_THREAD))
             context = multiprocessing.get_context("spawn")
             executor = futures.ProcessPoolExecutor(count, context, _end_with_parent)
         stack.callback(executor.shutdown, wait=False)
-        waiting, running = iter(jobs), dict[futures.Future[Any], str]()
+        waiting, running = iter(jobs), dict[futures.Future[Any], tuple[str, Any]]()
         stack.callback(lambda: [future.cancel() for future in running])
+        # Dask also blames the jobs that waited on the same worker, so each is tried again alone.
+        suspects: list[tuple[str, Any]] = []
         while True:
             while len(running) < AHEAD * count and (job := next(waiting, None)):
-                running[executor.submit(grade_notebook, *job[1])] = job[0]
-            if not running:
-                break
+                running[executor.submit(grade_notebook, *job[1])] = job
+            if alone := not running:
+                if not suspects:
+                    return
+                job = suspects.pop()
+                running[executor.submit(grade_notebook, *job[1])] = job
             for future in futures.wait(running, return_when=futures.FIRST_COMPLETED).done:
-                key = running.pop(future)
+                key, args = running.pop(future)
                 try:
                     yield key, future.result()
                 except (futures.BrokenExecutor, futures.CancelledError):
                     raise UserError("A worker was lost. Run the same command to go on.") from None
-                except given_up:
-                    lost.append(key)
-    if lost:
-        raise UserError(
-            f"Dask's workers kept dying on {len(lost)} of the notebooks, perhaps for want of memory."
-            " The rest are graded and kept. Give the workers more memory, or leave out --scheduler,"
-            " and run the command again."
-        )
+                except fatal:
+                    if alone:
+                        yield key, given_up(KILLED, *args)
+                    else:
+                        suspects.append((key, args))
