@@ -46,8 +46,8 @@ def _freeze(exercise: Exercise) -> dict[str, Any]:
     sealed = {"points": exercise.points, "hints": exercise.hints}
     if not isinstance(exercise, Code) or exercise.verify or exercise.driver:
         return sealed
-    exam = Exam(exercise)
-    cases = [to_json(to_plain(case)) for case in exam.request.cases[: exam.shown]]
+    exam = Exam(exercise, public=True)
+    cases = [to_json(to_plain(case)) for case in exam.request.cases]
     if '{"opaque"' in json.dumps(cases):  # a function or a generator among the inputs
         return sealed
 
@@ -55,7 +55,7 @@ def _freeze(exercise: Exercise) -> dict[str, Any]:
         # What is printed, warned of or raised may quote private source or values.
         public = [
             Outcome(o.value, o.raised and Raised(o.raised.kind, _digest(o.raised.text)), o.changed)
-            for o in outcomes[: exam.shown]
+            for o in outcomes
         ]
         return Attempt("ran", outcomes=public).to_json()
 
@@ -64,7 +64,7 @@ def _freeze(exercise: Exercise) -> dict[str, Any]:
         [mistake.name, record(outcomes), mistake.message]
         for mistake in exercise.mistakes
         for outcomes in [exam.outcomes_of(mistake.answer)]
-        if not all(exam.is_right(i, outcomes[i]) for i in range(exam.shown))
+        if not all(map(exam.is_right, range(exam.shown), outcomes))
     ]
     return {name: getattr(exercise, name) for name in SETTINGS} | {
         "parameters": exercise.parameters,
