@@ -1,14 +1,19 @@
 """Pointing at the one small change that mends an answer."""
 
 import linecache
+import pickle
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from lib267 import check, notebook
+from lib267.exercises import Code
 from lib267.exercises.judge import exam
 from lib267.exercises.session import Session
+from lib267.grading.requests import packed
 
 from support import COURSE
 from support.search import cell, pointer
@@ -205,6 +210,19 @@ def test_text_that_has_changed_since_it_ran_gets_no_pointer(text):
     answer = cell(f"def f(y_hat, y):\n  {SLIP}")["f"]
     linecache.cache[answer.__code__.co_filename][2][:] = text.splitlines(True)
     assert pointer(answer) == ""
+
+
+def test_the_cases_and_driver_of_every_exercise_can_be_carried_from_a_probe():
+    script = """
+import pickle, sys
+from lib267.exercises.search.parcel import pack, unpack
+for request in map(pickle.loads, pickle.load(sys.stdin.buffer)):
+    for part in (request.driver, *request.cases):
+        unpack(pack(part)[0])
+"""
+    requests = [packed(exam(e), chapter) for chapter, e in COURSE if isinstance(e, Code)]
+    assert requests
+    subprocess.run([sys.executable, "-c", script], input=pickle.dumps(requests), check=True)
 
 
 def test_annotations_do_not_make_check_raise():

@@ -75,6 +75,8 @@ class _Packer(pickle.Pickler):
             return _new_cell, (), contents, None, None, _fill_cell
         if issubclass(kind, ModuleType):
             return _module, (item.__name__,)
+        if kind is type and item.__module__.startswith("lib267.course."):
+            return _member, (item.__module__, item.__name__)  # a grader's probe has only a copy
         if kind is np.ufunc:  # pickle would look for it in every module, and wake the lazy ones
             return getattr, (_home_of(item), item.__name__)
         if not is_allowed(kind.__module__) and not _is_library_function(item):
@@ -144,6 +146,10 @@ class _Unpacker(pickle.Unpickler):
 def _module(name: str) -> ModuleType:
     _import(name)
     return sys.modules[name]
+
+
+def _member(module: str, name: str) -> Any:
+    return getattr(_module(module), name)
 
 
 def _import(name: str, *args: Any, **named: Any) -> ModuleType:
