@@ -27,6 +27,8 @@ class Statement:
     cell: int
     #: The names that it defines, with "*" if it may define any.
     binds: frozenset[str]
+    #: The names that it reads as it runs.
+    reads: frozenset[str]
 
 
 def statements(sources: Sequence[str]) -> list[Statement]:
@@ -36,7 +38,7 @@ def statements(sources: Sequence[str]) -> list[Statement]:
         pieces = list(_pieces(source))
         if remembering and pieces and _is_expression(pieces[-1]):
             pieces[-1] = REMEMBER.format(cell + 1, pieces[-1])
-        found += [Statement(piece, cell, _binds(piece)) for piece in pieces]
+        found += [Statement(piece, cell, *_names(piece)) for piece in pieces]
     return found
 
 
@@ -130,14 +132,13 @@ def _salvage(lines: list[str]) -> Iterator[str]:
 
 
 @functools.lru_cache(maxsize=4096)
-def _binds(source: str) -> frozenset[str]:
-    anything = {"*"} if re.match(r"from \S+ import \*|%(run|load)\b", source) else set()
+def _names(source: str) -> tuple[frozenset[str], frozenset[str]]:
+    bound = {"*"} if re.match(r"from \S+ import \*|%(run|load)\b", source) else set()
     try:
         with warnings.catch_warnings(action="ignore"):
             symbols = symtable.symtable(source, "<cell>", "exec").get_symbols()
     except UNPARSABLE:
         found = re.findall(r"^\s*(?:def|class)\s+(\w+)|^\s*(\w+)\s*(?::[^=\n]+)?=(?!=)", source)
-        return frozenset({*anything, *map("".join, found)})
-    return frozenset(
-        anything | {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
-    )
+        return frozenset({*bound, *map("".join, found)}), frozenset()
+    bound |= {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
+    return frozenset(bound), frozenset(s.get_name() for s in symbols if s.is_referenced())

@@ -33,8 +33,14 @@ class Troubles:
         self._lost: list[str] = []
 
     def start(self, index: int) -> None:
-        for name in self._statements[index].binds - {"*"}:
-            self._lacking.pop(name, None)
+        """A name that was not rebound keeps an older value, which spoils what is made from it."""
+        statement = self._statements[index]
+        spoilt = sorted(statement.reads & self._lacking.keys())
+        for name in statement.binds - {"*"}:
+            if spoilt:
+                self._lacking[name] = self._lacking[spoilt[0]]
+            else:
+                self._lacking.pop(name, None)
 
     def raised(self, index: int, raised: Raised) -> None:
         self.note(index, failures.cause(raised), self._lack_behind(raised))

@@ -2,8 +2,10 @@
 
 import csv
 import functools
+import html
 import io
 import json
+import re
 import zipfile
 from types import SimpleNamespace
 
@@ -61,3 +63,14 @@ def grade(folder, *options, source="class", out="out", env=None):
     rows = read_grades(folder / out)
     scores = {s: r["score"] if r["status"] == "graded" else r["status"] for s, r in rows.items()}
     return SimpleNamespace(rows=rows, scores=scores, out=done.stdout)
+
+
+def scorecard(folder, *args):
+    """What `pytest --nbval` gives each notebook, by its name."""
+    printed = run(folder, "pytest", "--nbval", *args).stdout
+    return dict(re.findall(r"^(\S+)\.ipynb +(\d+)/\d+ ", printed, re.M))
+
+
+def feedback(folder, student):
+    page = (folder / "out" / "feedback" / f"{student}.html").read_text(encoding="utf-8")
+    return html.unescape(re.sub(r"</?code>", "`", page))
