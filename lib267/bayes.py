@@ -8,13 +8,25 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from lib267.arguments import NONNEGATIVE, OPEN_UNIT, POSITIVE, POSITIVE_COUNT, REAL, Array, checked
+from lib267._precise import log_gamma_density, two_sided_t
+from lib267._solvers import REMEDY, triangular_factor
+from lib267.arguments import (
+    NONNEGATIVE,
+    OPEN_UNIT,
+    POSITIVE,
+    POSITIVE_COUNT,
+    REAL,
+    SQUARABLE,
+    Array,
+    checked,
+)
+from lib267.probability import gaussian_log_pdf
 from lib267.regression import ridge
 
 _nig_checked = checked(mu=REAL, lam=POSITIVE, a=POSITIVE, b=POSITIVE)
 
 
-@checked(x="n", y="n", var=POSITIVE, mu0=REAL, lam=POSITIVE)
+@checked(x=SQUARABLE["n"], y=SQUARABLE["n"], var=POSITIVE, mu0=REAL, lam=POSITIVE)
 def slope_posterior(x: Array, y: Array, var: float, mu0: float, lam: float) -> tuple[float, float]:
     """The mean and variance of the Gaussian posterior of w, when σ² = var is known."""
     lam_n = x @ x + lam
@@ -44,11 +56,11 @@ def student_interval(
     df: float, loc: Array | float, scale: Array | float, delta: float = 0.05
 ) -> tuple[Array, Array]:
     """loc ± t·scale, which holds 1 - δ of t(df, loc, scale)."""
-    half_width = -scipy.special.stdtrit(df, delta / 2) * scale
+    half_width = two_sided_t(df, delta) * scale
     return loc - half_width, loc + half_width
 
 
-@checked(x="n", y="n", mu0=REAL, lam=POSITIVE, a0=POSITIVE, b0=POSITIVE)
+@checked(x=SQUARABLE["n"], y=SQUARABLE["n"], mu0=REAL, lam=POSITIVE, a0=POSITIVE, b0=POSITIVE)
 def nig_update(
     x: Array, y: Array, mu0: float, lam: float, a0: float, b0: float
 ) -> tuple[float, float, float, float]:
@@ -66,8 +78,9 @@ def nig_log_pdf(
     w: Array | float, var: Array | float, mu: float, lam: float, a: float, b: float
 ) -> Array:
     """ln of the joint density: N(w; μ, var/λ) times the inverse-gamma(a, b) density of var."""
-    constant = np.log(lam / (2 * np.pi)) / 2 + a * np.log(b) - scipy.special.gammaln(a)
-    return constant - (a + 3 / 2) * np.log(var) - (b + lam * (w - mu) ** 2 / 2) / var
+    # b / var has the density Gamma(a, 1), and changes with var at the rate b / var².
+    inverse_gamma = log_gamma_density(b / var, a) + np.log(b) - 2 * np.log(var)
+    return gaussian_log_pdf(w, mu, var / lam) + inverse_gamma
 
 
 @_nig_checked
@@ -132,4 +145,7 @@ def weights_posterior(
     """
     mean = ridge(X, y, lam, intercept)
     prior_rows = np.sqrt(lam) * np.eye(X.shape[1])[int(intercept) :]
-    return WeightsPosterior(mean, np.linalg.qr(np.vstack([X, prior_rows]), "r") / np.sqrt(var))
+    root = triangular_factor(np.vstack([X, prior_rows]))
+    if root is None:
+        raise ValueError(f"X is too nearly redundant to find the weights' covariance: {REMEDY}")
+    return WeightsPosterior(mean, root / np.sqrt(var))

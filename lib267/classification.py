@@ -1,8 +1,12 @@
 """Logistic regression, and decisions from its probabilities. Labels are 0 or 1."""
 
+import math
+
 import numpy as np
 import scipy
 
+from lib267._precise import EPS, decimals, eliminate, exact_gram, exact_weighted_gram, many_digits
+from lib267._solvers import DECIMAL_COLUMNS, orthonormal, scaled_cholesky, without_offsets
 from lib267.arguments import BINARY, NONNEGATIVE, POSITIVE, Array, checked
 from lib267.lasso import lasso
 
@@ -61,39 +65,40 @@ def logistic_regression(X: Array, y: Array, lam: float = 0, penalty: str = "l2")
         raise ValueError("X must start with a column of ones when lam > 0")
     if y.min() == y.max():
         raise ValueError("y holds only one class, so the best intercept is infinite")
-    if (w := _newton(X, signs, lam, power=2 if penalty == "l2" else 1)) is None:
+    if penalty == "l2" and (w := _newton(X, signs, lam, power=2)) is not None:
+        return w
+    shifted, T = without_offsets(X)
+    w = _newton(shifted, signs, lam, power=2 if penalty == "l2" else 1)
+    if w is None and penalty == "l2" and X.shape[1] <= DECIMAL_COLUMNS // 2:
+        w = _newton(shifted, signs, lam, power=2, exact=True)
+    # Weights that cancel too finely leave the scores, and so the fit, to rounding.
+    if (
+        w is None
+        or EPS * (np.abs(shifted) @ np.abs(w) / (1 + np.abs(shifted @ w))).max() > TOLERANCE
+    ):
         raise ValueError("lam is too small to settle the weights: raise it, or standardize X")
-    return w
+    return T @ w
 
 
 def _unpenalized(X: Array, signs: Array) -> Array:
     """Rule out redundant columns. After that, only separable classes leave no best fit."""
-    gram = X.T @ X
-    lengths = np.sqrt(gram.diagonal())
-    lengths[lengths == 0] = 1
-    R = np.eye(len(gram))
-    if np.linalg.eigvalsh(gram / np.outer(lengths, lengths))[0] < 1e-5:
+    T, factored = np.eye(X.shape[1]), scaled_cholesky(X.T @ X)
+    if not factored or factored[2] > 1e5:
         # Nearly redundant: fit on orthonormal columns that span the same scores.
-        X, R = scipy.linalg.qr(X / lengths, mode="economic")
-        if (rank := np.linalg.matrix_rank(R, rtol=1e-12)) < len(gram):
-            raise ValueError(
-                f"X has rank {rank} but {len(gram)} columns, so many weights fit equally well: "
-                "drop redundant features, add points, or use a penalty, lam > 0"
-            )
-        R = R * lengths
+        X, T = orthonormal("X", X, ", or use a penalty, lam > 0")
     if (w := _newton(X, signs, 0, power=2)) is None:
         raise ValueError(
             "the classes are separable (perhaps with points on the boundary, or to within "
             "rounding), so larger weights keep fitting better: use a penalty, lam > 0"
         )
-    return scipy.linalg.solve_triangular(R, w)
+    return T @ w
 
 
-def _newton(X: Array, signs: Array, lam: float, power: int) -> Array | None:
+def _newton(X: Array, signs: Array, lam: float, power: int, exact: bool = False) -> Array | None:
     """Newton's method, with the penalty (λ/2) Σ|w_j|^power. None if it never settles.
 
     A point's margin is its score times the sign of its label, ±1. `moves` are a step's changes
-    to the margins.
+    to the margins. With `exact`, each step is solved for in decimals.
     """
     n, d = X.shape
     w, margins, objective = np.zeros(d), np.zeros(n), n * np.log(2)
@@ -112,6 +117,10 @@ def _newton(X: Array, signs: Array, lam: float, power: int) -> Array | None:
         w, margins, objective = w + step, margins + moves, trial
         if power == 1:
             step = _weighted_lasso(X, signs, margins, misses, lam) - w
+        elif exact:
+            if (solved := _exact_step(X, signs, misses, penalties, w)) is None:
+                return None
+            step = solved
         else:
             before, downhill = downhill, (signs * misses) @ X - penalties * w
             # A large Hessian is dear. While the gradient falls fast, patch the last one (BFGS).
@@ -127,10 +136,31 @@ def _newton(X: Array, signs: Array, lam: float, power: int) -> Array | None:
                 return None
         moves = signs * (X @ step)
         if (np.abs(moves) < TOLERANCE * (1 + np.abs(margins))).all():
-            return w + step
+            doubtful = lam and power == 2 and not exact and _blurred(hessian, misses, w + step)
+            return None if doubtful else w + step
         if lam == 0 and moves.min() > -1e-10 * moves.max():
             return None  # this direction helps some points and harms none, however far we go
     return None
+
+
+def _blurred(hessian: Array, misses: Array, w: Array) -> bool:
+    """Whether rounding in the gradient may have moved w, in a direction with little curvature."""
+    if not (factored := scaled_cholesky(hessian)):
+        return True
+    _, lengths, condition = factored
+    size = math.sqrt((w * lengths) @ (w * lengths) / (misses @ misses + EPS))
+    return EPS * condition > 10 * TOLERANCE * min(max(size, 1e-3), 1e3)
+
+
+def _exact_step(X: Array, signs: Array, misses: Array, penalties: Array, w: Array) -> Array | None:
+    """Newton's step. In floats, the gradient's rounding error can outweigh a small penalty."""
+    d = len(w)
+    with many_digits():
+        system = exact_gram(np.column_stack([X, signs * misses]))[:d]
+        system[:, d] -= decimals(penalties) * decimals(w)
+        system[:, :d] = exact_weighted_gram(X, misses * (1 - misses))
+        system[range(d), range(d)] += decimals(penalties)
+        return eliminate(system)
 
 
 def _losses(margins: Array) -> tuple[float, Array]:

@@ -5,6 +5,7 @@
 
 import numpy as np
 
+from lib267._precise import moments, offsets
 from lib267.arguments import COUNT, NONNEGATIVE, POSITIVE_COUNT, PROBABILITY, Array, checked
 
 
@@ -47,9 +48,9 @@ def split_squared_error(f: Array, p_x: Array, probs: Array, values: Array) -> tu
     """(E[(f(X) - E[Y | X])²], E[Var[Y | X]]): the reducible and the irreducible error."""
     _check_total("p_x", p_x)
     _check_total("each row of probs", probs)
-    means = probs @ values
-    variances = np.sum(probs * (values - means[:, np.newaxis]) ** 2, axis=1)
-    return p_x @ (f - means) ** 2, p_x @ variances
+    offset = offsets(values)
+    means, variances = moments(values - offset, probs)
+    return p_x @ (f - offset - means) ** 2, p_x @ variances
 
 
 @checked(x=COUNT["n"], y=COUNT["n"], groups=POSITIVE_COUNT, outcomes=POSITIVE_COUNT)

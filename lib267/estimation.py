@@ -9,28 +9,44 @@ import math
 import numpy as np
 import scipy
 
-from lib267.arguments import NONNEGATIVE, OPEN_UNIT, POSITIVE, POSITIVE_COUNT, REAL, Array, checked
+from lib267._precise import column_lengths, deviations, offsets
+from lib267.arguments import (
+    NONNEGATIVE,
+    OPEN_UNIT,
+    POSITIVE,
+    POSITIVE_COUNT,
+    REAL,
+    Array,
+    checked,
+    prepared,
+)
 
 
 @checked(x="n")
 def sample_variance(x: Array) -> float:
     """S² = Σ(x_i - x̄)² / (n - 1), which is unbiased for the variance."""
-    if len(x) < 2:
-        raise ValueError("x must hold at least two values to show any spread")
+    _require_two(x)
     with np.errstate(over="ignore", invalid="ignore"):
-        shifted = x - x[0]  # so that a large common offset costs the mean no digits
-        total = np.sum((shifted - shifted.mean()) ** 2)
+        total = np.sum(deviations(x) ** 2)
     if not np.isfinite(total):
         raise ValueError("x is too spread out to square: scale it down")
     return total / (len(x) - 1)
 
 
+@checked(x="n")
 def mean_standard_error(x: Array) -> float:
     """S / √n: the estimated standard deviation of the sample mean."""
-    return np.sqrt(sample_variance(x) / len(x))
+    _require_two(x)
+    return column_lengths(deviations(x)) / math.sqrt((len(x) - 1) * len(x))
+
+
+def _without_common_offset(estimates: Array, truth: float) -> tuple[Array, float]:
+    offset = offsets(estimates)
+    return estimates - offset, truth - offset
 
 
 @checked(estimates="r", truth=REAL)
+@prepared(_without_common_offset)
 def estimator_error_parts(estimates: Array, truth: float) -> tuple[float, float, float]:
     """(bias, variance, MSE) over repeated estimates. MSE = variance + bias²."""
     centre = estimates.mean()
@@ -100,6 +116,11 @@ def interval_coverage(lows: Array, highs: Array, mu: float) -> float:
     if (lows > highs).any():
         raise ValueError("lows must not exceed highs")
     return float(np.mean((lows <= mu) & (mu <= highs)))
+
+
+def _require_two(x: Array) -> None:
+    if len(x) < 2:
+        raise ValueError("x must hold at least two values to show any spread")
 
 
 def _width(low: float, high: float) -> float:

@@ -6,6 +6,7 @@ from typing import TypeAlias
 import numpy as np
 import scipy
 
+from lib267._precise import EPS, two_sided_t
 from lib267.arguments import COUNT, OPEN_UNIT, POSITIVE_COUNT, Array, checked
 from lib267.estimation import mean_standard_error
 from lib267.regression import mean_squared_error
@@ -58,10 +59,9 @@ def cross_validate(
 @checked(errors="m", delta=OPEN_UNIT)
 def t_interval(errors: Array, delta: float = 0.05) -> tuple[float, float]:
     """ē ± t S / √m, where t is the 1 - δ/2 quantile of Student's t with m - 1 degrees of freedom."""
-    # By symmetry, from the lower tail: 1 - δ/2 would round a tiny δ away.
     if len(errors) < 2:
         raise ValueError("errors must hold at least two values to show any spread")
-    half_width = -mean_standard_error(errors) * scipy.special.stdtrit(len(errors) - 1, delta / 2)
+    half_width = two_sided_t(len(errors) - 1, delta) * mean_standard_error(errors)
     return errors.mean() - half_width, errors.mean() + half_width
 
 
@@ -88,8 +88,8 @@ def paired_t_test(baseline: Array, new: Array) -> tuple[float, float]:
     """
     differences = baseline - new
     spread = mean_standard_error(differences)
-    rounding = np.finfo(float).eps * np.abs([baseline, new]).max()
-    if np.ptp(differences) <= 4 * rounding:
+    rounding = 2 * EPS * np.maximum(np.abs(baseline), np.abs(new))
+    if (differences - rounding).max() <= (differences + rounding).min():
         raise ValueError("baseline - new is the same on every point, so t is undefined")
     t = differences.mean() / spread
     return t, scipy.special.stdtr(len(differences) - 1, -t)

@@ -4,6 +4,7 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
+from lib267._precise import column_lengths, deviations
 from lib267.arguments import COUNT, Array, checked
 
 
@@ -35,4 +36,6 @@ def standardize(train: Array, new: Array) -> Array:
     """(new - mean) / sd, column by column, with the mean and sd (ddof=0) of `train`."""
     if (np.ptp(train, axis=0) <= 1e-15 * np.abs(train[0])).any():  # to within rounding
         raise ValueError("train has a constant column, which cannot be scaled")
-    return (new - train.mean(axis=0)) / train.std(axis=0)
+    centred = deviations(train)
+    sd = column_lengths(centred) / np.sqrt(len(train))
+    return (new - train[0] + centred[0]) / sd  # measured from a point, so that offsets cancel

@@ -7,17 +7,21 @@ from typing import TypeAlias
 import numpy as np
 import scipy
 
-from lib267.arguments import NONNEGATIVE, POSITIVE, POSITIVE_COUNT, REAL, Array, checked
+from lib267._precise import EPS
+from lib267._solvers import CONDITION_LIMIT, ROUNDING, covariance_root, scaled_cholesky
+from lib267.arguments import (
+    NONNEGATIVE,
+    POSITIVE,
+    POSITIVE_COUNT,
+    REAL,
+    Array,
+    check_fields,
+    checked,
+)
 from lib267.bases import radial_basis
 
 #: kernel(a, b) is the matrix of k(a_i, b_j).
 Kernel: TypeAlias = Callable[[Array, Array], Array]
-
-# A solve can lose log10(condition number) of a float's 16 digits. This keeps four or more.
-CONDITION_LIMIT = 1e12
-# Relative to the largest covariance, anything smaller than this may be rounding error.
-ROUNDING = 1e-8
-NOT_A_COVARIANCE = "is not positive semi-definite: it implies a negative variance"
 
 
 @dataclass(frozen=True)
@@ -28,8 +32,7 @@ class RadialKernel:
     sd: float = 1.0
 
     def __post_init__(self) -> None:
-        POSITIVE.convert("length", self.length, {})
-        POSITIVE.convert("sd", self.sd, {})
+        check_fields(self, length=POSITIVE, sd=POSITIVE)
 
     def __call__(self, a: Array, b: Array) -> Array:
         return self.sd**2 * radial_basis(a, b, self.length)
@@ -38,12 +41,8 @@ class RadialKernel:
 @checked(K="n n", count=POSITIVE_COUNT)
 def gp_draws(K: Array, count: int, rng: np.random.Generator) -> Array:
     """`count` rows drawn from N(0, K). K may be singular, as it is for close inputs."""
-    _check_symmetric("K", K)
-    variances, directions = np.linalg.eigh(K)
-    if variances[0] < -ROUNDING * variances[-1]:
-        raise ValueError(f"K {NOT_A_COVARIANCE}")
-    root = directions * np.sqrt(np.maximum(variances, 0)) @ directions.T
-    return rng.normal(size=(count, len(K))) @ root
+    root = covariance_root("K", K, same_units=True)
+    return rng.normal(size=(count, len(K))) @ root.T
 
 
 @checked(x="n", y="n", var=NONNEGATIVE, x_new="m")
@@ -52,15 +51,24 @@ def gp_predict(kernel: Kernel, x: Array, y: Array, var: float, x_new: Array) -> 
 
     Add `var` to the variance for a new target.
     """
-    L = _cholesky(_evaluate(kernel, x, x), var)
+    K = _evaluate(kernel, x, x)
+    if type(kernel) is not RadialKernel:  # adding var could hide a negative variance
+        covariance_root("kernel", K, same_units=True)
+    L, condition = _cholesky(K + var * np.eye(len(K)))
     V = scipy.linalg.solve_triangular(L, _evaluate(kernel, x, x_new), lower=True)
     u = scipy.linalg.solve_triangular(L, y, lower=True)
     # Only the diagonal is wanted, so work in blocks and never build an m × m matrix.
     blocks = np.split(x_new, range(100, len(x_new), 100))
     prior = np.concatenate([_evaluate(kernel, block, block).diagonal() for block in blocks])
     variance = prior - np.sum(V**2, axis=0)
-    if (variance < -np.finfo(float).eps * CONDITION_LIMIT * prior).any():
-        raise ValueError(f"kernel {NOT_A_COVARIANCE}")
+    if (variance < -(ROUNDING + EPS * condition) * prior).any():
+        raise ValueError("kernel is not positive semi-definite: it implies a negative variance")
+    # The two terms nearly cancel where the data leave little doubt. Errors below 1e-10 are harmless.
+    if var and (EPS * prior > np.maximum(1e-3 * (variance + var), 1e-10)).any():
+        raise ValueError(
+            "the kernel's variance is so far above var that rounding hides the posterior variance: "
+            "standardize x and y, or raise var"
+        )
     return V.T @ u, np.maximum(variance, 0)
 
 
@@ -69,21 +77,12 @@ def _evaluate(kernel: Kernel, a: Array, b: Array) -> Array:
     return REAL["a b"].convert("kernel(a, b)", kernel(a, b), sizes)
 
 
-def _check_symmetric(name: str, K: Array) -> None:
-    if np.abs(K - K.T).max() > ROUNDING * np.abs(K).max():
-        raise ValueError(f"{name} must be symmetric")
-
-
-def _cholesky(K: Array, var: float) -> Array:
-    """The lower triangular L with LLᵀ = K + var·I, if solving with it can be trusted."""
-    _check_symmetric("kernel", K)
-    B = K + var * np.eye(len(K))
-    L, failed = scipy.linalg.lapack.dpotrf(B, lower=True)
-    norm = np.abs(B).sum(axis=0).max()
-    if not failed and scipy.linalg.lapack.dpocon(L, norm, uplo="L")[0] * CONDITION_LIMIT > 1:
-        return L
-    if np.linalg.eigvalsh(K)[0] < -ROUNDING * norm:
-        raise ValueError(f"kernel {NOT_A_COVARIANCE}")
+def _cholesky(B: Array) -> tuple[Array, float]:
+    """The lower triangular L with LLᵀ = B, and its condition number, if a solve can be trusted."""
+    if factored := scaled_cholesky(B):
+        factor, sd, condition = factored
+        if condition < CONDITION_LIMIT:
+            return (factor * sd).T, condition
     raise ValueError(
         "K + var·I is singular or nearly so, because the kernel can hardly tell some inputs "
         "apart: raise var, shorten the length scale, or merge repeated inputs"

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import scipy
 
+from lib267._precise import deviations, inverse_beta_cdf
 from lib267.arguments import (
     BINARY,
     COUNT,
@@ -15,8 +16,15 @@ from lib267.arguments import (
     OPEN_UNIT,
     POSITIVE,
     PROBABILITY,
+    SQUARABLE,
     Array,
+    Rule,
     checked,
+)
+
+# Below this, 1 - δ/2 keeps too few of δ's digits.
+ROUNDABLE_DELTA = Rule(
+    "strictly between 0 and 1, and 1e-12 or more", lambda a: (a >= 1e-12) & (a < 1)
 )
 
 
@@ -32,20 +40,19 @@ def exponential_mle(x: Array) -> float:
     return 1 / x.mean()
 
 
-@checked(x="n")
+@checked(x=SQUARABLE["n"])
 def gaussian_mle(x: Array) -> tuple[float, float]:
     """The mean x̄ and the variance Σ(x - x̄)² / n."""
     if x.min() == x.max():
         raise ValueError("x must hold two different values, or the likelihood has no maximum")
-    mu = x.mean()
-    return mu, np.mean((x - mu) ** 2)
+    return x.mean(), np.mean(deviations(x) ** 2)
 
 
 @checked(a=POSITIVE, b=POSITIVE, flips=BINARY["..."])
 def beta_update(a: float, b: float, flips: Array) -> tuple[float, float]:
     """The posterior Beta(a + k, b + n - k) after k ones in n Bernoulli draws. n may be 0."""
     k = flips.sum()
-    return a + k, b + flips.size - k
+    return a + k, b + (flips.size - k)
 
 
 @checked(alpha=POSITIVE, beta=POSITIVE, counts=COUNT["..."])
@@ -58,7 +65,7 @@ def gamma_update(alpha: float, beta: float, counts: Array) -> tuple[float, float
 def beta_mode(a: float, b: float) -> float:
     """(a - 1) / (a + b - 2) if both exceed 1; else the end towards which the density rises."""
     if a > 1 and b > 1:
-        return (a - 1) / (a + b - 2)
+        return (a - 1) / ((a - 1) + (b - 1))
     if max(a, b) < 1 or a == b:
         raise ValueError(f"Beta({a:g}, {b:g}) has no single mode: it is flat or U-shaped")
     return 1.0 if a > b else 0.0
@@ -67,7 +74,7 @@ def beta_mode(a: float, b: float) -> float:
 @checked(q=PROBABILITY["..."], a=POSITIVE, b=POSITIVE)
 def beta_quantile(q: Array | float, a: float, b: float) -> Any:
     """The value below which Beta(a, b) has probability q, for one q or several."""
-    return scipy.special.betaincinv(a, b, q)
+    return inverse_beta_cdf(q, a, b)
 
 
 @checked(q=PROBABILITY["..."], alpha=POSITIVE, beta=POSITIVE)
@@ -83,7 +90,7 @@ def gamma_summaries(alpha: float, beta: float) -> tuple[float, float, float]:
     return mode, gamma_quantile(0.5, alpha, beta), alpha / beta
 
 
-@checked(a=POSITIVE, b=POSITIVE, delta=OPEN_UNIT)
+@checked(a=POSITIVE, b=POSITIVE, delta=ROUNDABLE_DELTA)
 def beta_credible_interval(a: float, b: float, delta: float) -> tuple[float, float]:
     """The δ/2 and 1 - δ/2 quantiles of Beta(a, b)."""
     low = beta_quantile(delta / 2, a, b)
@@ -94,7 +101,8 @@ def beta_credible_interval(a: float, b: float, delta: float) -> tuple[float, flo
 @checked(alpha=POSITIVE, beta=POSITIVE, delta=OPEN_UNIT)
 def gamma_credible_interval(alpha: float, beta: float, delta: float) -> tuple[float, float]:
     """The δ/2 and 1 - δ/2 quantiles of Gamma(α, rate β)."""
-    return gamma_quantile(delta / 2, alpha, beta), gamma_quantile(1 - delta / 2, alpha, beta)
+    high = scipy.special.gammainccinv(alpha, delta / 2) / beta  # from the upper tail
+    return gamma_quantile(delta / 2, alpha, beta), high
 
 
 @checked(prior=NONNEGATIVE["m"], log_likelihood="m")
@@ -103,7 +111,7 @@ def grid_posterior(prior: Array, log_likelihood: Array) -> Array:
     if not prior.any():
         raise ValueError("prior must be positive somewhere")
     with np.errstate(divide="ignore"):  # ln 0 = -inf rules a candidate out, as it should
-        log_joint = np.log(prior) + log_likelihood
+        log_joint = np.log(prior) + (log_likelihood - log_likelihood[prior > 0].max())
     weights = np.exp(log_joint - log_joint.max())  # the largest is 1, so the sum cannot underflow
     return weights / weights.sum()
 
@@ -117,4 +125,6 @@ def grid_credible_interval(grid: Array, probabilities: Array, delta: float) -> t
     if not np.isclose(totals[-1], 1):
         raise ValueError(f"probabilities must sum to 1, not {totals[-1]:g}")
     low, high = np.searchsorted(totals / totals[-1], [delta / 2, 1 - delta / 2])
+    if delta < 1e-9:  # 1 - δ/2 would round δ away, so count the upper tail from its own end
+        high = len(grid) - 1 - np.searchsorted(np.cumsum(probabilities[::-1]), delta / 2, "right")
     return grid[low], grid[high]

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from lib267.arguments import POSITIVE_COUNT, REAL, Array, checked
+from lib267.arguments import ANY_FLOAT, POSITIVE_COUNT, REAL, Array, checked
 from lib267.optimize import StepRule, descend
 
 #: One (W, b) for each layer. W has a row for each of its units, and a column for each input.
@@ -48,17 +48,19 @@ def train_network(layers: Layers, inputs: Array, y: Array, rule: StepRule, steps
 
 def flatten(layers: Layers) -> Array:
     """All the parameters in one vector θ."""
-    return np.concatenate([part for layer in layers for part in layer], axis=None)
+    parts = [ANY_FLOAT["..."].convert("layers", part, {}) for layer in layers for part in layer]
+    return np.concatenate(parts, axis=None)
 
 
+@checked(theta=ANY_FLOAT["p"])
 def unflatten(theta: Array, like: Layers) -> Layers:
     """Cut θ back into layers of the same shapes as `like`."""
-    if len(theta) != (needed := sum(W.size + b.size for W, b in like)):
+    if len(theta) != (needed := sum(np.size(W) + np.size(b) for W, b in like)):
         raise ValueError(f"theta has {len(theta)} entries, but the layers call for {needed}")
     layers, start = [], 0
     for W, b in like:
-        middle, end = start + W.size, start + W.size + b.size
-        layers.append((theta[start:middle].reshape(W.shape), theta[middle:end]))
+        middle, end = start + np.size(W), start + np.size(W) + np.size(b)
+        layers.append((theta[start:middle].reshape(np.shape(W)), theta[middle:end]))
         start = end
     return layers
 

@@ -1,12 +1,25 @@
 """One descent loop, and the step rules that plug into it."""
 
+import itertools
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from lib267.arguments import COUNT, OPEN_UNIT, POSITIVE, POSITIVE_COUNT, Array, Rule, checked
+from lib267._differences import central_differences
+from lib267._solvers import CONDITION_LIMIT
+from lib267.arguments import (
+    ANY_FLOAT,
+    COUNT,
+    OPEN_UNIT,
+    POSITIVE,
+    POSITIVE_COUNT,
+    Array,
+    Rule,
+    check_fields,
+    checked,
+)
 
 Objective: TypeAlias = Callable[[Array], float]
 Gradient: TypeAlias = Callable[[Array], Array]
@@ -15,6 +28,9 @@ StepRule: TypeAlias = Callable[[Array, Array, Any], tuple[Array, Any]]
 
 RUNAWAY = 1e100
 BELOW_ONE = Rule("at least 0 and less than 1", lambda a: (a >= 0) & (a < 1))
+
+# NaN and infinity pass, for `descend` to report as divergence.
+step_rule = checked(w=ANY_FLOAT["..."], g=ANY_FLOAT["..."])
 
 
 class Diverged(ArithmeticError):
@@ -32,8 +48,9 @@ class Constant:
     eta: float | Array
 
     def __post_init__(self) -> None:
-        POSITIVE["..."].convert("eta", self.eta, {})
+        check_fields(self, eta=POSITIVE["..."] if np.ndim(self.eta) else POSITIVE)
 
+    @step_rule
     def __call__(self, w: Array, g: Array, memory: Any) -> tuple[Array, Any]:
         return w - self.eta * g, memory
 
@@ -41,52 +58,56 @@ class Constant:
 @checked(w0="...", steps=COUNT)
 def descend(grad: Gradient, w0: Array, rule: StepRule, steps: int) -> Array:
     """The path w0, w1, ..., one row per iterate. Raises Diverged if it runs away."""
-    path, memory = [w0], 0.0
+    path, memory, gradients = [w0], 0.0, ANY_FLOAT["..."]
     with np.errstate(over="ignore", invalid="ignore"):
         for _ in range(steps):
-            g = np.asarray(grad(path[-1]))
+            g = gradients.convert("the gradient", grad(path[-1]), {})
             if g.shape != w0.shape:
                 raise ValueError(f"grad returned shape {g.shape}, but w0 has shape {w0.shape}")
             w, memory = rule(path[-1], g, memory)
+            if np.shape(w) != w0.shape:
+                raise ValueError(f"rule returned shape {np.shape(w)}, but w0 has shape {w0.shape}")
             if not np.abs(w).max() < RUNAWAY:  # written so that NaN counts too
                 raise Diverged(np.array(path))
             path.append(w)
     return np.array(path)
 
 
-def _require(rule: object, **fields: Rule) -> None:
-    for name, wanted in fields.items():
-        wanted.convert(name, getattr(rule, name), {})
-
-
 @dataclass(frozen=True)
 class Backtracking:
     """Try η = η_max, τη_max, τ²η_max, ... until c falls, and by at least κη‖g‖² (Armijo's rule).
 
-    κ = 0 accepts any fall. If every try fails, as at a minimum, w stays where it is.
+    κ = 0 accepts any fall. If every try fails, as at a minimum, w stays where it is. Unless `tries`
+    caps them, the tries go on until the step is too small to show.
     """
 
     c: Objective
     eta_max: float = 1.0
     tau: float = 0.5
     kappa: float = 1e-4
-    tries: int = 60
+    tries: int | None = None
 
     def __post_init__(self) -> None:
-        _require(self, eta_max=POSITIVE, tau=OPEN_UNIT, kappa=BELOW_ONE, tries=POSITIVE_COUNT)
+        check_fields(self, eta_max=POSITIVE, tau=OPEN_UNIT, kappa=BELOW_ONE)
+        if self.tries is not None:
+            check_fields(self, tries=POSITIVE_COUNT)
 
+    @step_rule
     def step_size(self, w: Array, g: Array) -> float:
         """The first η that passes, or 0. A trial point where c is NaN or infinite fails."""
         here, eta = self.c(w), self.eta_max
         if not np.isfinite(here) or not np.isfinite(g).all():
             raise ValueError("c and its gradient must be finite where a line search starts")
-        for _ in range(int(self.tries)):
-            fall = here - self.c(w - eta * g)
-            if 0 < fall < np.inf and fall >= self.kappa * eta * np.sum(g**2):
+        for _ in range(self.tries) if self.tries else itertools.count():
+            fall, promised = float(here) - self.c(w - eta * g), np.sum(eta * g * g)
+            if 0 < fall < np.inf and fall >= self.kappa * promised:
                 return eta
+            if promised <= np.spacing(abs(here)) / 4 or eta < 1e-300:
+                break
             eta *= self.tau
         return 0.0
 
+    @step_rule
     def __call__(self, w: Array, g: Array, memory: Any) -> tuple[Array, Any]:
         return w - self.step_size(w, g) * g, memory
 
@@ -98,8 +119,9 @@ class Heuristic:
     eps: float = 1.0
 
     def __post_init__(self) -> None:
-        _require(self, eps=POSITIVE)
+        check_fields(self, eps=POSITIVE)
 
+    @step_rule
     def __call__(self, w: Array, g: Array, memory: Any) -> tuple[Array, Any]:
         return w - g / (self.eps + np.abs(g).sum()), memory
 
@@ -110,11 +132,21 @@ class Newton:
 
     hessian: Callable[[Array], Array]
 
+    @step_rule
     def __call__(self, w: Array, g: Array, memory: Any) -> tuple[Array, Any]:
+        H = np.atleast_2d(ANY_FLOAT["..."].convert("the Hessian", self.hessian(w), {}))
+        if H.shape != (w.size, w.size) or not np.isfinite(H).all():
+            raise ValueError(
+                "Newton's step needs a finite, square Hessian with a row for each weight"
+            )
         try:
-            s = np.linalg.solve(np.atleast_2d(self.hessian(w)), -g.ravel())
+            s = np.linalg.solve(H, -g.ravel())
+            # How much rounding H can change its determinant. The weights' units do not affect it.
+            condition = np.abs(np.linalg.inv(H) * H.T).sum()
         except np.linalg.LinAlgError:
-            raise ValueError("Newton's step needs a square Hessian that is not singular") from None
+            condition = np.inf
+        if not condition < CONDITION_LIMIT:
+            raise ValueError("the Hessian is singular or nearly so, so Newton's step is undefined")
         return w + s.reshape(w.shape), memory
 
 
@@ -126,8 +158,9 @@ class Decay:
     per_epoch: int = 1
 
     def __post_init__(self) -> None:
-        _require(self, eta0=POSITIVE, per_epoch=POSITIVE_COUNT)
+        check_fields(self, eta0=POSITIVE, per_epoch=POSITIVE_COUNT)
 
+    @step_rule
     def __call__(self, w: Array, g: Array, updates: float) -> tuple[Array, float]:
         p = updates // self.per_epoch + 1
         return w - self.eta0 / p * g, updates + 1
@@ -145,11 +178,12 @@ class AdaGrad:
     scalar: bool = False
 
     def __post_init__(self) -> None:
-        _require(self, eta0=POSITIVE, eps=POSITIVE)
+        check_fields(self, eta0=POSITIVE, eps=POSITIVE)
 
+    @step_rule
     def __call__(self, w: Array, g: Array, G: Any) -> tuple[Array, Any]:
         G = G + (np.mean(g**2) if self.scalar else g**2)
-        return w - self.eta0 * g / np.sqrt(self.eps + G), G
+        return w - self.eta0 * g / _root(self.eps + G), G
 
 
 @dataclass(frozen=True)
@@ -161,17 +195,24 @@ class RMSProp:
     eps: float = 1e-8
 
     def __post_init__(self) -> None:
-        _require(self, eta0=POSITIVE, beta=BELOW_ONE, eps=POSITIVE)
+        check_fields(self, eta0=POSITIVE, beta=BELOW_ONE, eps=POSITIVE)
 
+    @step_rule
     def __call__(self, w: Array, g: Array, G: Any) -> tuple[Array, Any]:
         G = self.beta * G + (1 - self.beta) * g**2
-        return w - self.eta0 * g / np.sqrt(self.eps + G), G
+        return w - self.eta0 * g / _root(self.eps + G), G
 
 
-@checked(w="d", h=POSITIVE)
-def finite_difference_gradient(c: Objective, w: Array, h: float = 1e-5) -> Array:
-    """Entry j is (c(w + h e_j) - c(w - h e_j)) / (2h), where e_j is the jth unit vector."""
-    gradient = np.array([c(w + nudge) - c(w - nudge) for nudge in h * np.eye(len(w))]) / (2 * h)
-    if gradient.shape != w.shape or not np.isfinite(gradient).all():
-        raise ValueError("c must return one finite number at every point within h of w")
-    return gradient
+def _root(G: Array) -> Array:
+    """√G. Where G has overflowed the step would be 0 for ever, so NaN reports it as divergence."""
+    return np.sqrt(np.where(np.isinf(G), np.nan, G))
+
+
+@checked(w="d")
+def finite_difference_gradient(c: Objective, w: Array, h: float | None = None) -> Array:
+    """Entry j is (c(w + h e_j) - c(w - h e_j)) / (2h), where e_j is the jth unit vector.
+
+    Without h, the nudge is 1e-5, or shorter where c bends within that. Either way it is lengthened
+    where w_j or c is so large that rounding would swallow it.
+    """
+    return central_differences(c, w, None if h is None else POSITIVE.convert("h", h, {}))

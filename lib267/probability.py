@@ -3,24 +3,26 @@
 import numpy as np
 import scipy
 
+from lib267._precise import log_beta_density, log_gamma_density, moments
+from lib267._solvers import covariance_root
 from lib267.arguments import COUNT, NONNEGATIVE, POSITIVE, PROBABILITY, REAL, Array, checked
 
-# How far rounding may take a total from 1, or a covariance matrix from being a valid one.
+# How far rounding may take a total from 1.
 ROUNDING = 1e-8
 
 
 @checked(k=COUNT["..."], n=COUNT, alpha=PROBABILITY)
 def binomial_pmf(k: Array | int, n: int, alpha: float) -> Array:
     """C(n, k) α^k (1 - α)^(n - k), and 0 for k > n. With n = 1 it is the Bernoulli PMF."""
-    special, failures = scipy.special, np.maximum(n - k, 0)
-    log_ways = -np.log(n + 1) - special.betaln(k + 1, failures + 1)
-    return (k <= n) * np.exp(log_ways + special.xlogy(k, alpha) + special.xlog1py(failures, -alpha))
+    # As a function of α it has the shape of Beta(k + 1, n - k + 1), and the area 1 / (n + 1).
+    failures = np.maximum(float(n) - k, 0)
+    return (k <= n) * np.exp(log_beta_density(alpha, k + 1.0, failures + 1)) / (n + 1.0)
 
 
 @checked(k=COUNT["..."], lam=NONNEGATIVE["..."])
 def poisson_pmf(k: Array | int, lam: Array | float) -> Array:
     """λ^k e^(-λ) / k!."""
-    return np.exp(scipy.special.xlogy(k, lam) - lam - scipy.special.gammaln(k + 1))
+    return np.exp(log_gamma_density(lam, k + 1))  # k! is Γ(k + 1)
 
 
 @checked(x="...", shape=POSITIVE, rate=POSITIVE)
@@ -29,9 +31,7 @@ def gamma_pdf(x: Array | float, shape: float, rate: float) -> Array:
 
     Shape 1 is the exponential. For a shape below 1, the density at 0 is infinite.
     """
-    u = rate * np.abs(x)
-    log_density = scipy.special.xlogy(shape - 1, u) - u - scipy.special.gammaln(shape)
-    return (x >= 0) * rate * np.exp(log_density)
+    return (x >= 0) * rate * np.exp(log_gamma_density(rate * np.where(x < 0, 1, x), shape))
 
 
 @checked(x="...", a=POSITIVE, b=POSITIVE)
@@ -40,11 +40,8 @@ def beta_pdf(x: Array | float, a: float, b: float) -> Array:
 
     It is infinite at 0 if a < 1, and at 1 if b < 1.
     """
-    special, inside = scipy.special, (x >= 0) & (x <= 1)
-    x = np.where(inside, x, 0.5)
-    return inside * np.exp(
-        special.xlogy(a - 1, x) + special.xlog1py(b - 1, -x) - special.betaln(a, b)
-    )
+    inside = (x >= 0) & (x <= 1)
+    return inside * np.exp(log_beta_density(np.where(inside, x, 0.5), a, b))
 
 
 @checked(x="...", mu="...", var=POSITIVE["..."])
@@ -85,17 +82,7 @@ def sample_multivariate_gaussian(
     mu: Array, cov: Array, size: int, rng: np.random.Generator
 ) -> Array:
     """`size` rows μ + Lz, where LLᵀ = Σ and z is standard normal. Σ may be singular."""
-    slack = ROUNDING * np.abs(cov).max()
-    if np.abs(cov - cov.T).max() > slack:
-        raise ValueError("cov must be symmetric")
-    try:
-        factor = np.linalg.cholesky(cov)
-    except np.linalg.LinAlgError:
-        # Cholesky needs some variance in every direction. The symmetric square root does not.
-        variances, directions = np.linalg.eigh(cov)
-        if variances[0] < -slack:
-            raise ValueError("cov must be positive semi-definite") from None
-        factor = directions * np.sqrt(np.maximum(variances, 0)) @ directions.T
+    factor = covariance_root("cov", cov)
     return mu + rng.standard_normal((size, len(mu))) @ factor.T
 
 
@@ -119,9 +106,12 @@ def conditional(joint: Array) -> Array:
 def bayes_rule(prior: Array, likelihood: Array) -> Array:
     """p(x | y) = p(y | x) p(x) / p(y) for each x, where y is what was observed."""
     _require_total_of_one("prior", prior)
-    joint = prior * likelihood
-    if not joint.any():
+    possible = np.where(prior > 0, likelihood, 0)
+    if not possible.any():
         raise ValueError("likelihood is 0 wherever prior is not, so the observation is impossible")
+    joint = prior * (
+        possible / possible.max()
+    )  # a common factor cancels, and this cannot underflow
     return joint / joint.sum()
 
 
@@ -129,8 +119,7 @@ def bayes_rule(prior: Array, likelihood: Array) -> Array:
 def mean_and_variance(values: Array, p: Array) -> tuple[float, float]:
     """E[X] = Σ x p(x), and Var[X] = E[(X - E[X])²]."""
     _require_total_of_one("p", p)
-    mean = values @ p
-    return mean, (values - mean) ** 2 @ p
+    return moments(values, p)
 
 
 def _require_total_of_one(name: str, p: Array) -> None:

@@ -1,12 +1,9 @@
 """Linear regression. X has one row per point, and its own column of ones first if it needs one."""
 
 import numpy as np
-import scipy
 
+from lib267._solvers import penalised_least_squares
 from lib267.arguments import NONNEGATIVE, POSITIVE, Array, checked
-
-# The normal equations lose twice the digits that QR does, so they serve only below this.
-GRAM_CONDITION_LIMIT = 1e5
 
 
 @checked(w="d", X="n d")
@@ -45,7 +42,7 @@ def mse_gradient(w: Array, X: Array, y: Array) -> Array:
 @checked(X="n d", y="n")
 def least_squares(X: Array, y: Array) -> Array:
     """The w that solves XᵀXw = Xᵀy. X must have full column rank."""
-    return _solve(X, y, np.zeros(X.shape[1]))
+    return penalised_least_squares(X, y, np.zeros(X.shape[1]))
 
 
 @checked(X="n d", y="n", lam=NONNEGATIVE)
@@ -56,32 +53,4 @@ def ridge(X: Array, y: Array, lam: float, intercept: bool = True) -> Array:
         if X[0, 0] != 1 or np.ptp(X[:, 0]):
             raise ValueError("X must start with a column of ones, or pass intercept=False")
         penalties[0] = 0
-    return _solve(X, y, penalties)
-
-
-def _solve(X: Array, y: Array, penalties: Array) -> Array:
-    """Minimise ‖Xw - y‖² + Σ penalties_j w_j², on columns scaled to length 1."""
-    lapack = scipy.linalg.lapack
-    gram = X.T @ X + np.diag(penalties)
-    lengths = np.sqrt(gram.diagonal())
-    if not np.isfinite(lengths).all() or not np.isfinite(y @ y):
-        raise ValueError("X or y is too large to square: scale it down")
-    lengths[lengths == 0] = 1
-    gram /= lengths * lengths[:, np.newaxis]
-    factor, failed = lapack.dpotrf(gram)
-    norm = np.abs(gram).sum(axis=0).max()
-    if not failed and lapack.dpocon(factor, norm)[0] * GRAM_CONDITION_LIMIT > 1:
-        return lapack.dpotrs(factor, y @ X / lengths)[0] / lengths
-
-    # The penalty is one extra point per weight, with target 0. Powers of 2 scale without rounding.
-    scales = np.exp2(np.round(np.log2(lengths)))
-    rows = np.vstack([X, np.diag(np.sqrt(penalties))]) / scales
-    targets = np.concatenate([y, np.zeros(len(scales))])
-    cutoff = np.finfo(float).eps * len(scales) * np.sqrt(len(rows))
-    w, _, rank, _ = scipy.linalg.lstsq(rows, targets, cutoff, lapack_driver="gelsy")
-    if rank < len(w):
-        raise ValueError(
-            f"X has rank {rank} but {len(w)} columns, so many weights fit equally well: "
-            "drop redundant features, add points, or use ridge with a larger lam"
-        )
-    return w / scales
+    return penalised_least_squares(X, y, penalties)

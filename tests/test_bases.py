@@ -62,3 +62,14 @@ def test_predictions_match_scikit_learn_at_alpha_equal_to_lam(rng, lam):
 def test_bad_input_is_named(function, args, message):
     with pytest.raises(ValueError, match=message):
         function(*args)
+
+
+def test_a_phase_lost_to_rounding_is_refused():
+    with pytest.raises(ValueError, match="subtract its offset"):
+        bases.fourier_basis([1.7e15], [1])
+
+
+def test_an_offset_in_the_features_changes_no_prediction():
+    Phi, y = np.array([[0.0], [1], [3]]), [1, 4, 2]
+    moved = bases.basis_predictions(Phi + 1e14, y, 1, Phi + 1e14)
+    assert moved == pytest.approx(bases.basis_predictions(Phi, y, 1, Phi))

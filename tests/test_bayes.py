@@ -11,6 +11,7 @@ from sklearn.gaussian_process.kernels import DotProduct
 from lib267 import bayes
 
 from support import seeded
+from support.exact import AWKWARD, Y, fractions, solve
 
 SEEDS = st.integers(0, 10**6)
 TRIALS = 3000
@@ -165,5 +166,33 @@ def test_intervals_cover_as_stated_when_the_truth_is_drawn_from_the_prior(trial,
     ],
 )
 def test_bad_input_is_refused_by_name(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()
+
+
+@pytest.mark.parametrize("name", ["timestamps", "constant", "duplicate", "wild scales"])
+def test_the_posterior_of_an_awkward_design(name):
+    posterior, X = bayes.weights_posterior(AWKWARD[name], Y, 1, 1), fractions(AWKWARD[name])
+    precision = X.T @ X + np.diag(fractions(1.0 * (np.arange(X.shape[1]) > 0)))
+    mean, variance = posterior.predictive(AWKWARD[name][:1], 0)
+    assert mean == pytest.approx([float(X[0] @ solve(precision, fractions(Y) @ X))], rel=1e-4)
+    assert variance == pytest.approx([float(X[0] @ solve(precision, X[0]))], rel=1e-4)
+
+
+def test_a_sharp_prior_keeps_its_density():
+    # In the limit, w and σ² are Gaussian with variances 1 and 1e-16.
+    density = bayes.nig_log_pdf(0, 1, 0, 1, 1e16, 1e16)
+    assert density == pytest.approx(np.log(1e8 / (2 * np.pi)))
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: bayes.weights_posterior(AWKWARD["huge duplicate"], Y, 1, 1), "redundant"),
+        (lambda: bayes.slope_posterior([1e160], [1], 1, 0, 1), "small enough to square"),
+        (lambda: bayes.student_interval(0.001, 0, 1, 0.001), "out of reach"),
+    ],
+)
+def test_what_floats_cannot_work_out_is_refused(call, message):
     with pytest.raises(ValueError, match=message):
         call()

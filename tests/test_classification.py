@@ -13,6 +13,7 @@ from lib267.classification import cross_entropy, cross_entropy_gradient, logisti
 from lib267.features import design_matrix
 
 from support import seeded
+from support.exact import AWKWARD, A, B, Y, fractions, solve
 
 pytestmark = pytest.mark.filterwarnings("error")
 SEEDS = st.integers(0, 10**6)
@@ -167,3 +168,19 @@ def test_a_penalty_settles_redundant_columns(penalty):
 def test_bad_input_is_refused_with_its_cause(arguments, message):
     with pytest.raises(ValueError, match=message):
         logistic_regression(*arguments)
+
+
+@pytest.mark.parametrize("X", AWKWARD.values(), ids=AWKWARD)
+def test_newtons_method_in_fractions_finds_nothing_to_mend(X):
+    y, penalties = Y > 1, fractions(1.0 * (np.arange(X.shape[1]) > 0))
+    w, X = fractions(logistic_regression(X, y, 1)), fractions(X)
+    p = fractions(special.expit((X @ w).astype(float)))
+    step = solve(X.T * (p * (1 - p)) @ X + np.diag(penalties), (y - p) @ X - penalties * w)
+    assert w.astype(float) == pytest.approx((w + step).astype(float), rel=1e-5, abs=1e-30)
+
+
+@pytest.mark.parametrize(("lam", "penalty"), [(0, "l2"), (1, "l2"), (1, "l1")])
+def test_timestamps_in_milliseconds_keep_their_slope(lam, penalty):
+    X = design_matrix(np.column_stack([A, B]))
+    w = logistic_regression(X + np.array([0, 1.7e12, 0]), Y > 1, lam, penalty)
+    assert w[1:] == pytest.approx(logistic_regression(X, Y > 1, lam, penalty)[1:])

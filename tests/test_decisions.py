@@ -88,3 +88,8 @@ def test_ties_go_to_the_first_answer():
 def test_bad_arguments_are_named(function, arguments, message):
     with pytest.raises(ValueError, match=message):
         function(*arguments)
+
+
+def test_a_total_that_is_slightly_off_does_not_multiply_an_offset():
+    parts = decisions.split_squared_error([1.7e9], [1], [[0.3333333] * 3], 1.7e9 + np.arange(3))
+    assert parts == pytest.approx((1, 2 / 3))

@@ -120,3 +120,9 @@ def test_coverage_includes_the_ends():
 def test_bad_arguments_are_named(function, arguments, message):
     with pytest.raises(ValueError, match=message):
         function(*arguments)
+
+
+def test_offsets_and_tiny_units_cost_no_digits():
+    parts = estimation.estimator_error_parts(1.7e15 + np.array([0, 1, 1]), truth=1.7e15)
+    assert parts == pytest.approx((2 / 3, 2 / 9, 2 / 3))
+    assert estimation.mean_standard_error([1e-170, 3e-170]) * 1e170 == pytest.approx(1)

@@ -120,3 +120,8 @@ def test_the_paired_test_matches_scipy(seed, m, shift):
 def test_bad_arguments_are_refused(function, arguments, message):
     with pytest.raises(ValueError, match=message):
         function(*arguments)
+
+
+def test_one_huge_error_does_not_hide_the_other_differences():
+    t, _ = evaluation.paired_t_test([1e20, 1, 2, 3], [1e20, 0, 0, 0])
+    assert t == pytest.approx(stats.ttest_1samp([0, 1, 2, 3], 0).statistic)

@@ -81,3 +81,9 @@ def test_more_terms_need_not_predict_better(degree, at_four):
 def test_bad_arguments_are_named(function, args, message):
     with pytest.raises(ValueError, match=message):
         function(*args)
+
+
+@pytest.mark.parametrize(("unit", "offset"), [(1e-170, 0), (1e200, 0), (1, 1e14)])
+def test_standardizing_undoes_any_unit_and_offset(unit, offset):
+    column = np.array([[0], [1], [1]]) * unit + offset
+    assert standardize(column, column).ravel() == pytest.approx(np.array([-2, 1, 1]) / 2**0.5)

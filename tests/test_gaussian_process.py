@@ -96,3 +96,28 @@ def box(a, b):
 def test_the_cause_of_a_failure_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize(
+    "K", [np.diag([1e19, -4]), [[1e9, 1], [1, -4]], [[1e18, 0, 0], [0, 1, 2], [0, 2, 1]]]
+)
+def test_a_large_variance_hides_no_negative_one(K):
+    with pytest.raises(ValueError, match="semi-definite"):
+        gp_draws(K, 1, np.random.default_rng(0))
+
+
+def test_noise_hides_no_fault_in_a_kernel():
+    with pytest.raises(ValueError, match="semi-definite"):
+        gp_predict(box, [0, 1, 2], [0, 1, 0], 5, [1])
+
+
+def test_a_posterior_covariance_with_rounding_error_can_be_drawn_from():
+    k, x, grid = RadialKernel(1), np.arange(5.0), np.linspace(0, 5, 51)
+    K = k(grid, grid) - k(grid, x) @ np.linalg.solve(k(x, x), k(x, grid))
+    draws = gp_draws(K, 5000, np.random.default_rng(0))
+    assert draws.var(axis=0) == pytest.approx(K.diagonal(), rel=0.1, abs=1e-12)
+
+
+def test_a_posterior_variance_lost_to_rounding_is_refused():
+    with pytest.raises(ValueError, match="rounding hides"):
+        gp_predict(np.outer, [1.7e9], [1], 1, [3e9])

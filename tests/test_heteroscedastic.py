@@ -9,6 +9,7 @@ from scipy import optimize, stats
 from lib267.heteroscedastic import heteroscedastic_fit, heteroscedastic_nll
 
 from support import seeded
+from support.exact import NOISE, A
 
 rngs = st.integers(0, 2**32).map(np.random.default_rng)
 
@@ -63,3 +64,24 @@ GROUPS = np.repeat(np.eye(2), 2, axis=0)
 def test_the_cause_of_a_failure_is_named(X, Z, y, message):
     with pytest.raises(ValueError, match=message):
         heteroscedastic_fit(X, Z, y)
+
+
+@pytest.mark.parametrize("offset", [1e6, 1.7e9, 1.7e12])
+@pytest.mark.parametrize("moved", np.eye(3), ids=["X", "Z", "y"])
+def test_an_offset_changes_no_slope(moved, offset):
+    def slopes(in_X, in_Z, in_y):
+        X, Z = (np.column_stack([np.ones(40), A + shift]) for shift in (in_X, in_Z))
+        return np.array(heteroscedastic_fit(X, Z, A + NOISE * np.round(A + 4) + in_y))[:, 1]
+
+    assert slopes(*moved * offset) == pytest.approx(slopes(0, 0, 0), rel=1e-6)
+
+
+def test_a_quiet_group_is_not_judged_by_a_loud_one():
+    groups = np.repeat(np.eye(2), 3, axis=0)
+    _, v = heteroscedastic_fit(groups, groups, [1e-8, 2e-8, 3e-8, 0, 1e8, 2e8])
+    assert v == pytest.approx(np.log([2e-16 / 3, 2e16 / 3]))
+
+
+def test_a_saddle_point_is_not_passed_off_as_a_minimum():
+    with pytest.raises(ValueError, match="saddle"):
+        heteroscedastic_fit(LINE[:, :1], GROUPS, [-11, -9, 9, 11])

@@ -126,3 +126,22 @@ def test_a_total_that_just_reaches_the_level_counts():
 def test_bad_input_is_refused_by_name(name, arguments, message):
     with pytest.raises(ValueError, match=message):
         getattr(inference, name)(*arguments)
+
+
+def test_large_terms_do_not_swallow_small_ones():
+    assert inference.gaussian_mle(1.7e15 + np.array([0, 1, 1]))[1] == pytest.approx(2 / 9)
+    assert inference.beta_update(1, 1e-20, [1, 1]) == (3, 1e-20)
+    assert inference.grid_posterior([1, 3], [-1e17, -1e17]) == pytest.approx([0.25, 0.75])
+
+
+def test_a_tiny_delta_is_not_rounded_away():
+    assert inference.gamma_credible_interval(1, 1, 2e-20)[1] == pytest.approx(20 * np.log(10))
+    assert inference.grid_credible_interval([0, 1, 2], [1, 1e-18, 1e-30], 1e-20) == (0, 1)
+    with pytest.raises(ValueError, match="1e-12 or more"):
+        inference.beta_credible_interval(1, 1000, 1e-20)
+
+
+@pytest.mark.parametrize("q", [0.5, [0, 0.025, 0.5, 0.975]])
+def test_a_beta_for_a_rare_event_has_the_quantiles_of_a_gamma(q):
+    expected = stats.gamma.ppf(q, 1000)
+    assert inference.beta_quantile(q, 1000, 1e9) * 1e9 == pytest.approx(expected, rel=1e-5)

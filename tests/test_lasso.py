@@ -14,6 +14,7 @@ from lib267.optimize import Diverged, descend
 from lib267.regression import mse_gradient
 
 from support import seeded
+from support.exact import AWKWARD, NOISE, Y, fractions, solve
 
 seeds = st.integers(0, 2**32 - 1)
 
@@ -127,3 +128,34 @@ def test_high_powers_and_wild_scales(lam):
 def test_bad_arguments_are_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def assert_exact(X, y, lam):
+    """Solve in fractions on the fit's non-zero weights. That must be the minimum, and the fit."""
+    w = lasso(X, y, lam)
+    X, y, used = fractions(X), fractions(y), np.append(True, w[1:] != 0)
+    pulls = fractions(np.append(0, lam / 2 * np.sign(w[1:])))
+    exact = solve(X[:, used].T @ X[:, used], (y @ X - pulls)[used])
+    assert w[used] == pytest.approx(exact.astype(float), rel=1e-6, abs=0)
+    assert np.abs((y - X[:, used] @ exact) @ X).max() <= lam / 2 * (1 + 1e-6)
+
+
+@pytest.mark.parametrize("lam", [1e-4, 1])
+@pytest.mark.parametrize("X", AWKWARD.values(), ids=AWKWARD)
+def test_awkward_designs(X, lam):
+    assert_exact(X, Y, lam)
+
+
+@pytest.mark.parametrize("degree", [9, 12, 15])
+def test_raw_polynomials(degree):
+    x = np.linspace(0, 100, 40)
+    assert_exact(polynomial_features(x, degree), np.sin(x / 8) + NOISE / 100, 1e-4)
+
+
+def test_units_whose_squares_underflow():
+    assert_exact(AWKWARD["wild scales"] * [1, 1e-158, 1], Y, 1e-180)
+
+
+def test_weights_that_floats_cannot_hold_are_refused():
+    with pytest.raises(ValueError, match="cancel too finely"):
+        lasso(polynomial_features(np.linspace(0, 100, 40), 30), Y, 1e-4)

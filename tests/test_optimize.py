@@ -186,3 +186,67 @@ def test_finite_differences_match_a_known_gradient(seed):
 def test_bad_arguments_are_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("H", [[[0.1, 0.3], [0.3, 0.9]], [[1e19, 0.3], [0.3, 9e-21]]])
+def test_newton_refuses_a_singular_hessian_that_rounding_hides(H):
+    with pytest.raises(ValueError, match="singular"):
+        descend(lambda w: w, [1, 1], Newton(lambda w: H), 1)
+
+
+@pytest.mark.parametrize("H", [[[1e-20, 0.3], [0.3, 1e20]], [[0, 1e-30], [1e-30, 0]]])
+def test_newton_does_not_mistake_units_for_singularity(H):
+    start = np.array([1e10, 1e-10])
+    path = descend(lambda w: H @ w, start, Newton(lambda w: H), 1)
+    assert path[-1] / start == pytest.approx([0, 0])
+
+
+@pytest.mark.parametrize(("scale", "tau"), [(1e25, 0.5), (10, 0.99)])
+def test_backtracking_tries_for_as_long_as_a_step_can_show(scale, tau):
+    rule = Backtracking(lambda w: scale * w @ w, tau=tau, kappa=0.3)
+    assert descend(lambda w: 2 * scale * w, [1], rule, 30)[-1] == pytest.approx([0], abs=1e-9)
+
+
+@pytest.mark.parametrize("rule", [AdaGrad(), RMSProp()])
+def test_a_gradient_too_large_to_square_does_not_freeze_the_weights(rule):
+    with pytest.raises(Diverged):
+        descend(lambda w: 1e170 * w, [1], rule, 3)
+
+
+@pytest.mark.parametrize("h", [None, 1e-5])
+@pytest.mark.parametrize(
+    ("c", "w", "gradient"),
+    [
+        (np.sum, [1e12], [1]),
+        (np.sum, [1e12, 1, 0], [1, 1, 1]),
+        (lambda w: w @ w, [-1e15], [-2e15]),
+        (lambda w: np.log(w[0]), [1e12], [1e-12]),
+        (lambda w: np.sin(w[0]), [1.7e9], [np.cos(1.7e9)]),
+        (lambda w: (w[0] - 1e12) ** 2, [1e12 + 3], [6]),
+        (lambda w: np.float32(w @ w), [1], [2]),
+        (lambda w: 1e12 * (1 + w[0] ** 2), [0, 3], [0, 0]),
+        (lambda w: 5 + max(w[0] - 1, 0), [0], [0]),
+    ],
+)
+def test_a_nudge_is_not_lost_to_rounding(c, w, gradient, h):
+    assert finite_difference_gradient(c, w, h) == pytest.approx(gradient, rel=1e-4, abs=0)
+
+
+def test_the_default_nudge_shortens_for_a_tiny_weight():
+    slope = finite_difference_gradient(lambda w: np.logaddexp(0, 1e12 * w[0]), [1e-12])
+    assert slope == pytest.approx([1e12 * scipy.special.expit(1)], rel=1e-5)
+
+
+def test_a_chosen_nudge_keeps_the_error_that_goes_with_it():
+    errors = [
+        abs(finite_difference_gradient(lambda w: np.sin(w[0]), [1], h)[0] - np.cos(1))
+        for h in (0.1, 1e-5, 1e-13)
+    ]
+    assert errors[0] == pytest.approx(np.cos(1) * (1 - np.sin(0.1) / 0.1))
+    assert errors[1] < 1e-10 < 1e-6 < errors[2]
+
+
+@pytest.mark.parametrize(("offset", "w"), [(1e14, 1), (0, 1e17)])
+def test_a_slope_that_no_nudge_can_show_is_refused(offset, w):
+    with pytest.raises(ValueError, match="rounding hides the slope"):
+        finite_difference_gradient(lambda w: offset + np.sin(w[0]), [w])

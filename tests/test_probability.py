@@ -103,3 +103,47 @@ def test_moments_survive_a_large_offset():
 def test_bad_arguments_are_named(function, arguments, message):
     with pytest.raises(ValueError, match=message):
         function(*arguments)
+
+
+@pytest.mark.parametrize(
+    "cov",
+    [
+        np.diag([1e9, -4]),
+        np.diag([1, -1e-30]),
+        [[1e18, 0, 0], [0, 1, 2], [0, 2, 1]],
+        [[1e18, 0, 0], [0, 1, 0.5], [0, 0, 1]],
+        [[1, 1e-9], [1e-9, 0]],
+    ],
+)
+def test_a_large_variance_hides_no_fault_in_a_covariance(cov):
+    with pytest.raises(ValueError, match=r"semi-definite|symmetric"):
+        pr.sample_multivariate_gaussian(np.zeros(len(cov)), cov, 1, np.random.default_rng(0))
+
+
+def test_a_singular_covariance_keeps_its_small_variances():
+    rng, sd = np.random.default_rng(0), np.array([1, 1e12, 1e-9, 3])
+    draws = pr.sample_multivariate_gaussian(np.zeros(4), np.outer(sd, sd), 5, rng) / sd
+    assert np.ptp(draws, axis=1).max() < 1e-6 < np.ptp(draws)
+
+
+def test_huge_parameters_reach_the_limits_of_their_distributions():
+    n, peak = 10**16, 1 / np.sqrt(2 * np.pi)
+    assert pr.poisson_pmf(n + 10**8, n) * 1e8 == pytest.approx(peak * np.exp(-0.5))
+    assert pr.gamma_pdf(1, n, n) / 1e8 == pytest.approx(peak)
+    assert pr.binomial_pmf(n // 2, n, 0.5) * 1e8 / 2 == pytest.approx(peak)
+    assert pr.beta_pdf(0.5, n / 2, n / 2) / 2e8 == pytest.approx(peak)
+    assert pr.binomial_pmf(3, 10**20, 1e-20) == pytest.approx(stats.poisson.pmf(3, 1))
+
+
+def test_densities_agree_on_both_sides_of_stirlings_series():
+    k = np.arange(9900, 10100)
+    assert_allclose(pr.poisson_pmf(k, 1e4), stats.poisson.pmf(k, 1e4), rtol=1e-9)
+
+
+def test_a_total_that_is_slightly_off_does_not_multiply_an_offset():
+    mean, variance = pr.mean_and_variance(1.7e9 + np.arange(3), [0.333333333] * 3)
+    assert (mean - 1.7e9, variance) == pytest.approx((1, 2 / 3))
+
+
+def test_bayes_rule_with_likelihoods_that_nearly_underflow():
+    same(pr.bayes_rule([0.3, 0.7], [5e-324, 1e-323]), [3 / 17, 14 / 17])

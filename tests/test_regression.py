@@ -1,6 +1,6 @@
 """Regression against scikit-learn, scipy, finite differences and exact arithmetic."""
 
-from fractions import Fraction
+import decimal
 
 import numpy as np
 import pytest
@@ -24,6 +24,7 @@ from lib267.regression import (
 )
 
 from support import seeded
+from support.exact import AWKWARD, A, B, Y, fractions, solve
 
 
 @st.composite
@@ -35,16 +36,9 @@ def problems(draw):
 
 
 def exact_ridge(X, y, lam):
-    """Gauss-Jordan elimination on the normal equations, in fractions."""
-    rows = np.vectorize(Fraction)(np.column_stack([X, y]))
-    system = rows[:, :-1].T @ rows
-    for j in range(1, len(system)):
-        system[j, j] += Fraction(lam)
-    for j in range(len(system)):
-        pivot = system[j] / system[j, j]
-        system -= np.outer(system[:, j], pivot)
-        system[j] = pivot
-    return system[:, -1].astype(float)
+    X, y = fractions(X), fractions(y)
+    penalties = fractions(lam * (np.arange(X.shape[1]) > 0))
+    return solve(X.T @ X + np.diag(penalties), y @ X).astype(float)
 
 
 @seeded
@@ -124,7 +118,7 @@ def test_polynomials_lose_no_more_digits_than_their_conditioning_costs(degree):
     assert linalg.norm(least_squares(X, y) - exact) < allowed * linalg.norm(exact)
 
 
-@pytest.mark.parametrize("scale", [1e-100, 1e-12, 1e12, 1e100])
+@pytest.mark.parametrize("scale", [1e-170, 1e-160, 1e-100, 1e-12, 1e12, 1e100])
 def test_units_do_not_change_the_least_squares_fit(scale):
     w = least_squares(TOY_DESIGN * [1, scale], TOY_Y)
     assert w * [1, scale] == pytest.approx([4 / 3, 1 / 2])
@@ -147,9 +141,7 @@ def test_rank_deficiency_is_named_and_ridge_cures_it(X, rank):
         with pytest.raises(ValueError, match=f"rank {rank} but {X.shape[1]} columns"):
             fit(X, y)
     for lam in (1e-6, 1):
-        # Rounding X itself moves the weights by about this much, along the flat direction.
-        sensitivity = np.finfo(float).eps * linalg.norm(X) * linalg.norm(y) / lam
-        assert ridge(X, y, lam) == pytest.approx(exact_ridge(X, y, lam), rel=1e-9, abs=sensitivity)
+        assert ridge(X, y, lam) == pytest.approx(exact_ridge(X, y, lam), rel=1e-7)
 
 
 def test_lists_of_whole_numbers_are_accepted_and_arrays_are_left_alone():
@@ -183,3 +175,34 @@ def test_lists_of_whole_numbers_are_accepted_and_arrays_are_left_alone():
 def test_bad_arguments_are_named(function, args, message):
     with pytest.raises(ValueError, match=message):
         function(*args)
+
+
+@pytest.mark.parametrize("lam", [1e-4, 1])
+@pytest.mark.parametrize("X", AWKWARD.values(), ids=AWKWARD)
+def test_ridge_gets_every_weight_of_an_awkward_design(X, lam):
+    assert ridge(X, Y, lam) == pytest.approx(exact_ridge(X, Y, lam), rel=1e-6, abs=1e-40)
+
+
+@pytest.mark.parametrize("y", [Y + 1.7e12, Y + 1e13 * A, Y * 1e-300])
+def test_the_size_of_the_targets_costs_no_weight_its_digits(y):
+    X = design_matrix(np.column_stack([A + 50, B]))
+    assert least_squares(X, y) == pytest.approx(exact_ridge(X, y, 0), rel=1e-6, abs=0)
+
+
+def test_the_callers_decimal_settings_do_not_matter():
+    X = AWKWARD["duplicate"]
+    with decimal.localcontext(prec=3, Emax=5, traps=[decimal.FloatOperation, decimal.Inexact]):
+        assert ridge(X, Y, 1) == pytest.approx(exact_ridge(X, Y, 1), rel=1e-9, abs=0)
+
+
+@pytest.mark.parametrize(
+    ("X", "lam", "message"),
+    [
+        (polynomial_features(np.linspace(0, 100, 40), 30), 1e-4, "cancel too finely"),
+        (AWKWARD["duplicate"], 1e-200, "too nearly redundant"),
+        (design_matrix(np.tile(1e9 * A[:, np.newaxis], 401)), 1, "too nearly redundant"),
+    ],
+)
+def test_weights_that_are_out_of_reach_are_refused(X, lam, message):
+    with pytest.raises(ValueError, match=message):
+        ridge(X, Y, lam)
