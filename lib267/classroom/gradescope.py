@@ -15,6 +15,7 @@ from lib267.classroom.assignment import Selection
 from lib267.classroom.grading import Options, Summary, grade_class
 from lib267.classroom.sandbox import NotIsolated, Sandbox
 from lib267.classroom.store import Store
+from lib267.classroom.unpacking import walk
 from lib267.exercises import Course
 from lib267.exercises.course import BUILT_IN
 from lib267.files import write_atomically
@@ -43,12 +44,14 @@ def _results(lines: Sequence[str], tests: list[Results], for_instructor: str = "
     return shown | {"tests": tests}
 
 
-def not_graded(reason: str, for_instructor: str = "") -> Results:
+def not_graded(
+    reason: str, for_instructor: str = "", lines: Sequence[str] = (), tests: Sequence[Results] = ()
+) -> Results:
     """Gradescope must have a score. A withheld test keeps it from being shown as a mark."""
-    text = f"Not graded. {reason} This is not a mark of zero: please tell your instructor."
-    return _results(
-        [text], [_test("Not graded", text, LATER) | {"status": "failed"}], for_instructor
-    )
+    what = "Not fully graded" if tests else "Not graded"
+    text = f"{what}. {reason} This is not your mark: please tell your instructor."
+    withheld = _test(what, text, LATER) | {"status": "failed"}
+    return _results([text, *lines], [*tests, withheld], for_instructor)
 
 
 def _obstacle(hidden: Sequence[Path] = (), other_user: bool = False) -> str:
@@ -82,7 +85,9 @@ def results(root: Path) -> Results:
     settings = json.loads((root / "source" / SETTINGS_FILE).read_bytes())
     course = Course.load(settings.pop("course"), near=root / "source")
     private = course.package != BUILT_IN
-    if not any(path.is_file() for path in (root / "submission").rglob("*")):
+    if not (root / "submission").is_dir() or not any(
+        entry.open or entry.refusal for entry in walk(root / "submission", set())
+    ):
         return _results(["No file was handed in. Hand in your notebook."], []) | {"score": 0}
     no_namespaces = _obstacle()
     no_other_user = no_namespaces and _obstacle_to_another_user(root)
@@ -130,15 +135,15 @@ def _report(summary: Summary, store: Store, private: bool) -> Results:
         tests.append(_shown(name, verdict, LATER if private else "visible", *marks))
         faults += [f"{name}: {verdict['fault']}"] if verdict["status"] == "error" else []
     lines = [re.sub(r"\bstudent/", "", line) for line in lines]
+    if any(test["output"].endswith(FAULT) for test in tests if test["visibility"] == "visible"):
+        return not_graded(FAULT, "\n".join(faults), lines, tests)
     found = _results(lines + [WAITS] * private, tests, "\n".join(faults))
-    return found if private or faults else found | {"score": sum(test["score"] for test in tests)}
+    return found if private else found | {"score": sum(test["score"] for test in tests)}
 
 
 def _shown(name: str, verdict: Results, visibility: str, *marks: float) -> Results:
     if verdict["status"] == "error":
-        return _test(f"{name}: not graded", f"Not graded. {FAULT}", visibility) | {
-            "status": "failed"
-        }
+        name, marks, verdict = f"{name}: not graded", (), {"status": "error", "message": FAULT}
     example = [f"{label}: {text}" for label, text in verdict.get("example", ())]
     test = _test(name, "\n".join([verdict["message"], *example]), visibility, *marks)
     return test | {"status": "passed" if verdict["status"] == "passed" else "failed"}

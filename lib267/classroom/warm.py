@@ -10,6 +10,7 @@ import importlib
 import json
 import os
 import pickle
+import shutil
 import signal
 import socket
 import sys
@@ -87,6 +88,7 @@ def main(
         os.close(descriptors[0])
     if other_user:  # a jail's processes and files end with this one
         jail.clear()
+        shutil.rmtree(Path(root).parent, ignore_errors=True)  # in case the judge was killed
 
 
 if __name__ == "__main__":

@@ -232,6 +232,7 @@ def test_the_public_course_shows_its_marks_at_once(tmp_path, root, allowed):
     ("files", "told"),
     [
         ({}, "No file was handed in"),
+        ({"work/.DS_Store": ""}, "No file was handed in"),
         ({"01_spread.ipynb": "{"}, "01_spread.ipynb: "),
         ({"a.pdf": "%"}, "a.pdf: "),
     ],
@@ -267,7 +268,7 @@ def test_a_faulty_check_costs_the_student_nothing(course, root):
     )
     results = autograde(write(root, {"source/stats/ch01_spread/exercises.py": faulty}))
     assert (results.score, sum(test["max_score"] for test in results.tests.values())) == (5, 5)
-    assert "not in your work" in results.at_once
+    assert results.output.startswith("Not fully graded. The fault is in the course")
     assert "verify" not in secrets_in(results.ever)
     assert "KeyError" in results.tests["For the instructor"]["output"]
 
