@@ -13,6 +13,7 @@ from typing import Any
 
 from lib267.classroom.assignment import Selection
 from lib267.classroom.grading import Options, Summary, grade_class
+from lib267.classroom.marks import Mark
 from lib267.classroom.sandbox import NotIsolated, Sandbox
 from lib267.classroom.store import Store
 from lib267.classroom.unpacking import walk
@@ -117,13 +118,19 @@ def results(root: Path) -> Results:
 
 
 def _report(summary: Summary, store: Store, private: bool) -> Results:
-    mark, assignment = summary.marks[0], summary.assignment
+    assignment = summary.assignment
+
+    def notebooks(mark: Mark) -> list[int]:
+        choices = map(mark.submission.choose, assignment.chapters) if mark.submission else ()
+        return [len(choice.notebooks) for choice in choices]
+
+    # Files that are named like an LMS's downloads make rows of their own.
+    mark = max(summary.marks, key=lambda mark: sum(notebooks(mark)))
     grades = list(map(store.get, mark.keys))
     verdicts = {name: verdict for grade in grades for name, verdict in grade["exercises"].items()}
     lines = [*mark.told, *(remark for grade in grades for remark in grade["remarks"])]
     # Which of several notebooks counts depends on their scores, so telling it would tell a key.
-    choices = map(mark.submission.choose, assignment.chapters) if mark.submission else ()
-    if crowded := private and any(len(choice.notebooks) > 1 for choice in choices):
+    if crowded := private and max(notebooks(mark), default=0) > 1:
         lines = ["There are several notebooks for one chapter. Hand in only one of each."]
     absent = {"status": "todo", "score": 0, "message": "No notebook was graded for this exercise."}
     tests, faults = [], []

@@ -205,7 +205,8 @@ def test_the_exported_versions_exercises_count_whatever_the_notebook_says(course
 
 def test_the_public_cases_feedback_is_shown_at_once(course, root):
     notebook = answered(course, data_range="def data_range(x):\n    return max(x)")
-    results = autograde(lay_out(root, course / "autograder.zip", {"a.ipynb": notebook}))
+    files = {"hw_1_2_final.ipynb": notebook, "data_3_4_notes.py": ""}  # as if from Canvas
+    results = autograde(lay_out(root, course / "autograder.zip", files))
     assert "That is only the upper end." in results.at_once
 
 
