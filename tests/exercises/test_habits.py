@@ -1,6 +1,5 @@
 """Right answers as people write them, and wrong ones that must not upset `check`."""
 
-import functools
 import random
 from collections import namedtuple
 from decimal import Decimal
@@ -37,22 +36,20 @@ def loosely(value, container):
     return float(value) if isinstance(value, int | np.integer) else value
 
 
+def loosened(function, container):
+    return lambda *args, **named: loosely(function(*args, **named), container)
+
+
 @each_chapter
 @pytest.mark.parametrize("container", [list, pytest.param(iter, marks=pytest.mark.slow)])
 def test_a_result_that_passes_serves_every_later_exercise(chapter, container):
     names = worked_solutions(source_cells(chapter.number))
-    coding = [name for name, exercise in chapter.exercises.items() if isinstance(exercise, Code)]
-    calls = {name: Reach.of(names[name]).helpers.keys() & set(coding) for name in coding}
-    for name in set().union(*calls.values()):
-        names[name] = functools.partial(
-            lambda f, *a, **k: loosely(f(*a, **k), container), names[name]
-        )
-    # A wrapper hides what its function calls, so only the last in each chain is judged.
-    last = [
-        name for name in coding if calls[name] and not isinstance(names[name], functools.partial)
-    ]
-    last = [name for name in last if not any(calls[helper] for helper in calls[name])]
-    results = [Session().check(name, MISSING, names, 10) for name in last]
+    coding = {name for name, exercise in chapter.exercises.items() if isinstance(exercise, Code)}
+    calls = {name: Reach.of(names[name]).helpers.keys() & coding for name in coding}
+    called = set().union(*calls.values())
+    names |= {name: loosened(names[name], container) for name in called}
+    involved = sorted(called | {name for name in coding if calls[name]})
+    results = [Session().check(name, MISSING, names, 10) for name in involved]
     assert {result.name: result.message for result in results if not result} == {}
 
 
