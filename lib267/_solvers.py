@@ -22,6 +22,8 @@ from lib267.arguments import Array
 ACCURACY = 1e-7
 #: The same, as a share of y's spread, for a problem that is too large for decimals.
 ROUGH_ACCURACY = 1e-4
+#: In an X with this many entries, an error of this share of y's spread is let stand.
+LARGE, NEGLIGIBLE = 20_000, 1e-11
 #: The normal equations lose twice the digits that QR does, so they serve only below this.
 GRAM_CONDITION_LIMIT = 1e5
 #: A solve can lose log10(condition number) of a float's 16 digits. This keeps four or more.
@@ -45,7 +47,11 @@ def penalised_least_squares(X: Array, y: Array, penalties: Array) -> Array:
         factor, lengths, condition = factored
         w = scipy.linalg.lapack.dpotrs(factor, y @ X / lengths)[0]
         error = EPS * condition * np.sqrt(y_squared + w @ w)
-        if condition < GRAM_CONDITION_LIMIT and error < ACCURACY * np.abs(w).min():
+        if condition < GRAM_CONDITION_LIMIT and (
+            error < ACCURACY * np.abs(w).min()
+            # A weight of zero has no digits to get right, and a large X takes long to refit.
+            or (X.size > LARGE and error < NEGLIGIBLE * np.std(y) * np.sqrt(len(y)))
+        ):
             return w / lengths
     return _by_qr(X, y, penalties)
 

@@ -257,12 +257,12 @@ class _Class:
                 scored = zip(choice.notebooks, points, strict=True)
                 files = ", ".join(f"{file.path} scores {sum(p)}" for file, p in scored)
                 choice.status = "ambiguous"
-                choice.notes.append(f"Nothing tells which attempt is the latest: {files}.")
+                mark.notes.append(f"Nothing tells which attempt is the latest: {files}.")
             elif grades:
                 results |= {name: grades[0]["exercises"][name] for name in names}
                 remarks += grades[0]["remarks"]
                 mark.keys.append(keys[0])
-                choice.notes += [f"{len(grades)} attempts, with equal scores."] * (len(grades) > 1)
+                mark.notes += [f"{len(grades)} attempts, with equal scores."] * (len(grades) > 1)
             if choice.status in ("graded", "missing"):
                 mark.points |= {n: results[n]["score"] if grades else 0 for n in names}
             statuses.add(choice.status)

@@ -79,8 +79,8 @@ def concealed(result: Result) -> Result:
     """The result of a run on private cases, with nothing in it that those could have shaped."""
     if result.status == "passed" or result.status == "error":
         return result
-    named = (m.message for m in result.exercise.mistakes if m.name == result.mistake)
-    return Result(result.exercise, "failed", next(named, HIDDEN), result.mistake)
+    # Even a mistake's message may describe the private case that shows it.
+    return Result(result.exercise, "failed", HIDDEN, result.mistake)
 
 
 class Recording:

@@ -6,7 +6,7 @@ import pytest
 
 from support import insert_after, nbval, run
 from support.classroom import WRONG, feedback, grade, read_grades, scorecard, work, write
-from support.private import MARKERS, RIGHT, answered, build, hand_in
+from support.small_course import MARKERS, RIGHT, answered, build, hand_in
 
 COURSE = ("--course", "stats")
 POSITIVE = "def spread(x):\n    return max(0, *x) - min(x)"
@@ -48,8 +48,9 @@ def spread(x):
         "def spread(x): return {v: 1 for v in x if v < 0} or np.ptp(x)",
         "def cases(rng): yield np.array([1.0, 3.0]), Secret(5501)\nprivate_cases = None\n"
         "OPTIONS['verify'] = lambda got, x, held: f'It is not {held}.'",
+        "OPTIONS['mistakes'] = [Mistake('low', lambda x: max(0, *x) - min(x), 'Try -41.5.')]",
     ],
-    ids=["values", "verify", "keys", "secret"],
+    ids=["values", "verify", "keys", "secret", "mistake"],
 )
 def test_no_marker_reaches_a_student(tmp_path, changes):
     hand_in(
