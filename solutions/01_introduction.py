@@ -17,7 +17,7 @@ Allow about 45 minutes. Run each cell with **Shift+Enter**, starting with this o
 import matplotlib.pyplot as plt
 import numpy as np
 
-from lib267 import check, datasets, explore, hint, progress, setup, show, yours
+from lib267 import check, datasets, explore, hint, progress, setup, show, solution, yours
 
 setup()
 
@@ -65,7 +65,7 @@ r"""
 
 Replace the `...` below with code that returns the predictions, and run the cell. Then run the `check` cell under it, which tries your function on several inputs.
 
-Try getting it wrong first: return `w1 * x` and read what the check says. It recognises many common mistakes, and you may check as often as you like. If you are stuck, run `hint("line")` in a new cell.
+Try getting it wrong first: return `w1 * x` and read what the check says. It recognises many common mistakes, and you may check as often as you like. If you are stuck, run `hint("line")` in a new cell, and again for the next hint. Once you have tried, `solution("line")` shows a worked answer.
 """
 
 
@@ -343,7 +343,9 @@ Now we can answer both questions. **Among these households, one more franc of in
 | 9, 10 | Will it work on new data? | validation, significance tests, regularisation |
 | 12, 13 | How sure is the model, and what lies beyond lines? | Bayesian regression, networks, Gaussian processes |
 
-`progress()` checks all your answers at once. For your grade, **save the notebook** and run `pytest --nbval` in a terminal, in the folder that holds `notebooks`.
+**Save the notebook**, then run `progress()` below for this chapter's grade. Only the saved file counts.
+
+For the grade of the whole course, choose **File > New > Terminal** in the JupyterLab that you opened with lib267, and run `pytest --nbval` there. When you come back another day, start JupyterLab as you did today. It opens where you stopped; choose **Run > Run All Above Selected Cell**, and carry on.
 """
 
 # %%

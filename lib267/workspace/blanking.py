@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from lib267.exercises import Chapter, Code
+from lib267.grading.reading import ever_released
 from lib267.workspace.merge import (
     Cell,
     Document,
@@ -35,7 +36,7 @@ def blank_again(theirs: Document, chapter: Chapter, name: str) -> tuple[Document
     ids, key = [cell["id"] for cell in release["cells"]], f"answer-{name}"
     blank, cells = release["cells"][ids.index(key)], copy.deepcopy(theirs["cells"])
     found = recognise(cells, history)
-    released = {one for digests in history.values() for one in digests}
+    released = ever_released(chapter)
     check = found.get(f"check-{name}")
     home = found.get(key)
     if home is None and check and check - 1 not in found.values():

@@ -34,19 +34,16 @@ def chapter_of(path: Path, course: Course) -> Chapter | None:
     return reading.identify(cells, course) or named
 
 
-def usual_path(folder: Path, chapter: Chapter) -> Path:
-    return folder / "notebooks" / f"{chapter.stem}.ipynb"
-
-
 def graded_copies(folder: Path, course: Course) -> dict[Chapter, Path]:
     """The notebook that counts for each chapter: with work in it, then named so, then newest."""
 
     def rank(path: Path, chapter: Chapter) -> tuple[bool, bool, float]:
         try:
-            touched = not reading.is_untouched(reading.read(path), chapter)
+            cells = reading.read(path)
         except reading.Unreadable:
-            touched = True
-        return touched, path == usual_path(folder, chapter), path.stat().st_mtime
+            cells = []
+        worked, named, saved = reading.precedence(path, cells, chapter)
+        return worked, named and path.parent == folder / "notebooks", saved
 
     copies: dict[Chapter, list[Path]] = {}
     for path in notebooks_in(folder):
@@ -58,7 +55,7 @@ def graded_copies(folder: Path, course: Course) -> dict[Chapter, Path]:
 def prepare(folder: Path, course: Course) -> list[Path]:
     """Add what is missing, replace nothing, and return each chapter's notebook."""
     existing = graded_copies(folder, course)
-    paths = [existing.get(chapter, usual_path(folder, chapter)) for chapter in course.chapters]
+    paths = [existing.get(c, folder / "notebooks" / f"{c.stem}.ipynb") for c in course.chapters]
     for path, chapter in zip(paths, course.chapters, strict=True):
         if not os.path.lexists(path):
             write_atomically(path, chapter.released)

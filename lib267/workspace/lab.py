@@ -1,12 +1,12 @@
 """Open JupyterLab at one cell, with terminals in which `lib267` and `pytest` are this Python's."""
 
+import json
 import os
 import shlex
 import sys
 import sysconfig
 import tempfile
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
 from lib267.commands import OWN_PATH
@@ -57,36 +57,33 @@ def shell_command(scratch: Path) -> list[str]:
     return [shell]
 
 
+def _write_extension(folder: Path, place: dict[str, str]) -> None:
+    script = Path(__file__).with_name("resume.js").read_text(encoding="utf-8")
+    # Browsers keep an extension's script for good, so each launch has a name of its own.
+    name = f"{place['launch']}.js"
+    build = {"load": name, "extension": "./extension"}
+    package = {"name": "lib267", "version": "1.0.0", "jupyterlab": {"_build": build}}
+    folder.mkdir()
+    (folder / "package.json").write_text(json.dumps(package))
+    (folder / name).write_text(f"{{const place = {json.dumps(place)};\n{script}}}")
+
+
 def launch(home: Path, path: Path, cell_id: str | None) -> None:
     from jupyterlab.labapp import LabApp
 
-    route = f"continue/{cell_id}" if cell_id else "lab/tree"
-    place = quote(f"/{route}/{path.relative_to(home).as_posix()}")
-    # Containers often have no other user, and Jupyter refuses root unless told.
-    as_root = ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    relative = path.relative_to(home).as_posix()
     with tempfile.TemporaryDirectory(prefix="lib267-", ignore_cleanup_errors=True) as scratch:
-        LabApp.launch_instance(
-            [
-                f"--ServerApp.root_dir={home}",
-                f"--LabApp.default_url={place}",
-                f"--ServerApp.jpserver_extensions={ {__name__: True}!r}",
-                f"--ServerApp.terminado_settings={ {'shell_command': shell_command(Path(scratch))}!r}",
-                *as_root,
-            ]
-        )
-
-
-def _jupyter_server_extension_points() -> list[dict[str, str]]:
-    return [{"module": __name__}]
-
-
-def _load_jupyter_server_extension(server: Any) -> None:
-    """Jupyter prints its address with the token last, so the cell's `#` is added by a redirect."""
-    from tornado.web import RequestHandler
-
-    class Continue(RequestHandler):
-        def get(self, cell_id: str, path: str) -> None:
-            place = f"{quote(path)}?{self.request.query}#cell-id={quote(cell_id)}"
-            self.redirect(f"{server.base_url}lab/tree/{place}")
-
-    server.web_app.add_handlers(".*$", [(f"{server.base_url}continue/([^/]+)/(.+)", Continue)])
+        terminal = {"shell_command": shell_command(Path(scratch))}
+        options = [
+            f"--ServerApp.root_dir={home}",
+            f"--ServerApp.terminado_settings={terminal!r}",
+            f"--LabApp.default_url=/lab/tree/{quote(relative)}",
+        ]
+        if cell_id:
+            place = {"path": relative, "cell": cell_id, "launch": Path(scratch).name}
+            _write_extension(Path(scratch, "lib267"), place)
+            options.append(f"--LabApp.extra_labextensions_path={scratch}")
+        # Containers often have no other user, and Jupyter refuses root unless told.
+        if hasattr(os, "geteuid") and os.geteuid() == 0:
+            options.append("--allow-root")
+        LabApp.launch_instance(options)

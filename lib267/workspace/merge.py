@@ -4,7 +4,6 @@ A cell is the course's if its digest was ever released, and otherwise it is the 
 """
 
 import copy
-import hashlib
 import json
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -13,6 +12,7 @@ from typing import Any
 
 from lib267.exercises import Chapter
 from lib267.exercises.inspection import binds
+from lib267.grading import reading
 from lib267.grading.reading import SETUP_CALL
 
 Document = dict[str, Any]
@@ -26,12 +26,11 @@ def text_of(cell: Cell) -> str:
 
 
 def digest(cell: Cell) -> str:
-    content = f"{cell['cell_type']}\n{text_of(cell).strip()}"
-    return hashlib.sha256(content.encode(errors="replace")).hexdigest()[:12]
+    return reading.digest(cell["cell_type"], text_of(cell))
 
 
 def release_of(chapter: Chapter) -> tuple[Document, History]:
-    return json.loads(chapter.released), json.loads(chapter.history.read_bytes())
+    return json.loads(chapter.released), chapter.built("history")
 
 
 @dataclass

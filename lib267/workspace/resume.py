@@ -43,17 +43,16 @@ class Work:
             cells = reading.read(path)
         except reading.Unreadable as error:
             return cls(chapter, path, True, path.lstat().st_mtime, None, str(error), readable=False)
-        # Any release's own cells are not work, so an untouched older notebook is not started.
-        released = {one for digests in release_of(chapter)[1].values() for one in digests}
-        started = any(
-            digest({"cell_type": "code", "source": source}) not in released
-            for source in reading.code_of(cells)
-        )
+        started = not all(reading.is_released(code, chapter) for code in reading.code_of(cells))
         return cls(chapter, path, started, path.stat().st_mtime)
 
     @property
     def finished(self) -> bool:
         return self.results is not None and all(self.results)
+
+    @property
+    def fully_graded(self) -> bool:
+        return self.results is not None and all(r.status != "error" for r in self.results)
 
     @property
     def score(self) -> float:
@@ -124,12 +123,14 @@ def points(works: Sequence[Work]) -> list[str]:
     for work in started:
         if work.results is not None:
             state = f"{work.score:g} of {work.max_score:g}"
+            if not work.fully_graded:
+                state += ". An error in the course stops some grading: see `pytest --nbval`."
         elif work.problem:
             state = f"not graded. {work.problem}"
         else:
             state = "not graded, as it takes long. `pytest --nbval` waits for it."
         lines.append(f"  {work.path.name:<{width}}  {state}")
-    least = "at least " * any(work.results is None for work in started)
+    least = "at least " * any(not work.fully_graded for work in started)
     score, most = sum(w.score for w in works), sum(w.max_score for w in works)
     return [*lines, f"Points so far: {least}{score:g} of {most:g}"]
 

@@ -31,3 +31,8 @@ def test_one_rich_household_makes_much_of_the_gap():
     quoted(1, f"predicts over {misses[richest] // 100 * 100:,.0f} francs too much")
     assert names["new_income"][richest] > 1.5 * names["income"].max()
     assert np.sqrt(np.mean(np.delete(misses, richest) ** 2)) < 110
+
+
+def test_every_call_that_the_prose_offers_is_imported():
+    quoted(1, '`hint("line")`', '`solution("line")`', "`progress()`")
+    assert {"hint", "solution", "progress"} <= solved(1).names.keys()
