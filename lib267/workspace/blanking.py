@@ -19,7 +19,7 @@ from lib267.workspace.merge import (
     text_of,
     with_unique_ids,
 )
-from lib267.workspace.statements import Statement, is_code, statements
+from lib267.workspace.statements import Statement, is_code, names_among, statements
 
 #: The cell magics that run their body in the notebook. Others, like %%writefile, only hold text.
 RUNS_BODY = re.compile(r"\s*%%(time|capture|prun)\b.*\n?")
@@ -75,13 +75,18 @@ def blank_again(theirs: Document, chapter: Chapter, name: str) -> tuple[Document
     anchor = earlier[-1] if earlier else -1
     if home is None or home <= anchor or any(anchor < i < home for i in found.values()):
         pieces.insert(home := anchor + 1, [None])
-    result = [
-        cell or blank for i, piece in enumerate(pieces) for cell in piece if cell or i == home
-    ]
-    for cell in result:
-        if cell is not blank and cell.get("id") == key:
-            del cell["id"]
-    return theirs | with_unique_ids(result, history), remarks
+    return theirs | with_unique_ids(_assemble(pieces, home, blank), history), remarks
+
+
+def _assemble(pieces: list[list[Cell | None]], home: int, blank: Cell) -> list[Cell]:
+    cells = []
+    for i, piece in enumerate(pieces):
+        for cell in piece:
+            if cell and cell.get("id") == blank["id"]:
+                del cell["id"]
+            if cell or i == home:
+                cells.append(cell or blank)
+    return cells
 
 
 def _remains(cell: Cell, header: str, text: str) -> list[Cell]:
@@ -191,7 +196,7 @@ class _Answer:
                     or MAKES_FUNCTIONS.search(ast.unparse(node.value))
                 ):
                     targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-                    named = [one for target in targets for one in _targets(target, name)]
+                    named = [one for one in names_among(targets) if one.id == name]
                     yield from (
                         [(node, "pass")] if named == targets else [(one, "_") for one in named]
                     )
@@ -203,9 +208,3 @@ class _Answer:
             case _:
                 for child in ast.iter_child_nodes(node):
                     yield from self._edits(child, name, at_home)
-
-
-def _targets(target: ast.expr, name: str) -> list[ast.expr]:
-    if isinstance(target, ast.Tuple | ast.List):
-        return [one for part in target.elts for one in _targets(part, name)]
-    return [target] if isinstance(target, ast.Name) and target.id == name else []

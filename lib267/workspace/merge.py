@@ -14,6 +14,7 @@ from lib267.exercises import Chapter
 from lib267.exercises.inspection import binds
 from lib267.grading import reading
 from lib267.grading.reading import SETUP_CALL
+from lib267.workspace.statements import assigned
 
 Document = dict[str, Any]
 Cell = dict[str, Any]
@@ -96,10 +97,13 @@ def merge(theirs: Document, release: Document, history: History) -> tuple[Docume
         elif digest(cell) not in withdrawn:  # an unedited copy goes with its original
             blocks[key].append(cell)
 
-    written = "\n".join(text_of(cell) for cell in cells if cell["cell_type"] == "code")
+    code = [text_of(cell) for cell in cells if cell["cell_type"] == "code"]
+    written, names = "\n".join(code), {name for text in code for name in assigned(text)}
     for key, cell in new.items():
         deleted_by_learner = base.get(key) == digest(cell)
-        answered_elsewhere = key.startswith("answer-") and binds(written, key[7:])
+        answered_elsewhere = key.startswith("answer-") and (
+            key[7:] in names or binds(written, key[7:])
+        )
         if key not in found and not deleted_by_learner and not answered_elsewhere:
             blocks[key] = [copy.deepcopy(cell)]
             changes.added.append(key)

@@ -4,6 +4,7 @@ import ast
 import itertools
 import re
 import warnings
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 MAGIC = re.compile(r"^([ \t]*(?:\w+ *= *)?)[%!?](?:[A-Za-z%!?./].*)$", re.M)
@@ -55,6 +56,25 @@ def statements(source: str) -> list[Statement]:
         found.append(Statement("".join(lines[start:end]), nodes))
         start = end
     return found
+
+
+def assigned(source: str) -> set[str]:
+    """The names that a cell assigns or imports at its top level."""
+    names = set()
+    for node in (node for statement in statements(source) for node in statement.nodes or ()):
+        if isinstance(node, ast.Assign):
+            names |= {name.id for name in names_among(node.targets)}
+        elif isinstance(node, ast.Import | ast.ImportFrom):
+            names |= {alias.asname or alias.name for alias in node.names}
+    return names
+
+
+def names_among(targets: Sequence[ast.expr]) -> Iterator[ast.Name]:
+    for target in targets:
+        if isinstance(target, ast.Tuple | ast.List):
+            yield from names_among(target.elts)
+        elif isinstance(target, ast.Name):
+            yield target
 
 
 def _end_of_statement(lines: list[str], start: int) -> tuple[int, list[ast.stmt] | None]:

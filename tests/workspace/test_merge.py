@@ -4,6 +4,7 @@ import copy
 import json
 
 import nbformat
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -121,6 +122,14 @@ def test_no_learners_text_is_lost_and_every_correction_arrives(theirs, ours, ids
 def test_an_unedited_notebook_becomes_the_release(ours):
     second = next_release(ours)
     assert updated(release(FIRST), FIRST, second)[0] == release(second)
+
+
+@pytest.mark.parametrize("mine", ["f, g = 1, 2", "f = 1; g = 2", "%cd ..\nfrom mine import f, g"])
+def test_no_blank_comes_back_to_undo_answers_that_share_a_cell(mine):
+    document = release(FIRST) | {"metadata": {}}
+    cell(document, "answer-f")["source"] = mine
+    document["cells"].remove(cell(document, "answer-g"))
+    assert texts(updated(document, FIRST)[0]) == texts(document)
 
 
 def test_a_release_that_only_moves_cells_is_a_change():
