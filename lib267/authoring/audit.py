@@ -12,6 +12,7 @@ from lib267.authoring.cheats import cheats
 from lib267.authoring.gaps import gaps
 from lib267.authoring.mutants import mutants
 from lib267.authoring.source import SourceCell, read_source
+from lib267.errors import CourseError
 from lib267.exercises import Chapter, Choice, Code, Course, Number
 from lib267.exercises.judge import Exam, judge
 from lib267.exercises.result import Result
@@ -34,7 +35,10 @@ def audit_chapter(
     names = worked_solutions(cells)
     for name, exercise in chapter.exercises.items():
         if isinstance(exercise, Code):
-            yield _audit_code(exercise, answers[name], names, solution_seeds, mistake_seeds)
+            try:
+                yield _audit_code(exercise, answers[name], names, solution_seeds, mistake_seeds)
+            except CourseError as error:
+                yield Report(name, "it would leave a student not graded", [str(error)])
         else:
             summary = f"{len(exercise.mistakes)} mistakes"
             yield Report(name, summary, list(_question_faults(exercise, names[name])))
@@ -68,7 +72,9 @@ def _mark(exam: Exam, answer: Any, seconds: float | None = None) -> Result:
         tried = within(seconds or 4 * exam.exercise.seconds, lambda: attempt(answer, exam.request))
     except TimeUp:
         tried = Attempt("timeout")
-    return exam.mark(tried) if tried.state == "ran" else judge(exam.exercise, tried)
+    if (result := judge(exam.exercise, tried, exam)).status == "error":
+        raise CourseError(result.fault)
+    return result
 
 
 def _question_faults(question: Number | Choice, worked: Any) -> Iterator[str]:

@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import Any, Literal
 
 from lib267.authoring.source import SourceCell, read_source
-from lib267.exercises import Chapter, Course
+from lib267.exercises import Chapter, Code, Course
+from lib267.exercises.judge import exam
 from lib267.files import write_atomically
 from lib267.grading import reading
+from lib267.grading.requests import packed
 from lib267.workspace.merge import digest
 
 
@@ -40,7 +42,10 @@ class Target:
 
 def targets(root: Path, course: Course, chapters: Sequence[Chapter]) -> Iterator[Target]:
     for chapter in chapters:
-        _ = chapter.salt  # made now, so that every copy of the course has the same
+        for exercise in chapter.exercises.values() if chapter.is_private else ():
+            if isinstance(exercise, Code):
+                # This refuses a driver that would leak, and makes the secret that all copies share.
+                packed(exam(exercise, chapter.salt, public=True), chapter)
         cells = read_source(root / "solutions" / f"{chapter.stem}.py", chapter, course)
         blank = notebook_bytes(cells, solved=False)
         yield Target(root / "solutions" / f"{chapter.stem}.ipynb", notebook_bytes(cells, True))

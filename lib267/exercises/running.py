@@ -71,9 +71,11 @@ class Raised:
 
     @property
     def undefined(self) -> str:
-        """The name that a NameError is about."""
-        found = re.match(r"name '(\w+)' is not defined", self.text)
-        return found[1] if found and self.kind == "NameError" else ""
+        """The name that could not be found, in the notebook or in a module."""
+        found = re.match(
+            r"(?:name|cannot import name|module '[\w.]+' has no attribute) '(\w+)'", self.text
+        )
+        return found[1] if found else ""
 
 
 def _lack(error: BaseException) -> str:

@@ -3,6 +3,7 @@
 import pickle
 import sys
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any, NoReturn
 
 from lib267 import notebook
@@ -15,6 +16,7 @@ from lib267.exercises.result import Note, Progress, Result
 from lib267.exercises.running import MISSING, Attempt, Raised, Request, attempt
 from lib267.exercises.session import Namespace, Session
 from lib267.grading import surroundings
+from lib267.grading.tolerance import tolerate
 
 BEING_GRADED = Note("Being graded.", "")
 
@@ -39,12 +41,10 @@ class Probe(Session):
         #: The version of each answer that feedback is about: the last checked, else the last.
         self._suspects: dict[str, tuple[Any, bool]] = {}
         self._disabled: list[Any] = []
-        self._swallowed: BaseException | None = None
         notebook.session = self
         surroundings.silence(shell)
         surroundings.fix_draws()
-        # `%run` shows a script's error and goes on.
-        shell.showtraceback = lambda *_, **__: setattr(self, "_swallowed", sys.exception())
+        tolerate(shell, Path.cwd().resolve(), self._report_error)
         shell.events.register("post_run_cell", self._after_run)
 
     def obey(self, command: str, *args: Any) -> None:
@@ -84,10 +84,13 @@ class Probe(Session):
         self._report({"event": "variants", "found": found})
 
     def _after_run(self, run: Any) -> None:
-        swallowed, self._swallowed = self._swallowed, None
-        if error := (run and (run.error_before_exec or run.error_in_exec)) or swallowed:
-            self._report({"event": "error", "raised": vars(Raised.of(error))})
+        if error := run and (run.error_before_exec or run.error_in_exec):
+            self._report_error(error, None)
         self._sweep(again=False)
+
+    def _report_error(self, error: BaseException, undefined: list[str] | None) -> None:
+        """`undefined` is given where only a part of the grader's statement failed."""
+        self._report({"event": "error", "raised": vars(Raised.of(error)), "undefined": undefined})
 
     def _on_close_figures(self) -> None:
         if pyplot := sys.modules.get("matplotlib.pyplot"):

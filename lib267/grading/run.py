@@ -205,7 +205,7 @@ class _Run:
                 case {"event": "died"}:
                     raise EOFError
                 case {"event": "error", "raised": raised} if not step.interrupted:
-                    self.troubles.raised(index, Raised(**raised))
+                    self.troubles.raised(index, Raised(**raised), event.get("undefined"))
                 case {"event": "trying", "name": name, "helpers": helpers}:
                     seconds = self.papers[name].exercise.seconds * self.time_factor
                     step.begin_try(name, list(map(str, helpers)), seconds)

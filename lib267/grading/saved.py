@@ -29,7 +29,9 @@ def this_notebook(
     """The file that the editor names or, as after a rename, the copy that the grader would take."""
     named = [names.get("__vsc_ipynb_file__"), os.environ.get("JPY_SESSION_NAME")]
     beside = [path for path in folder.glob("*") if reading.is_notebook_name(path.name)]
-    for paths in ([folder / Path(str(name)).name for name in named if name], beside):
+    # JupyterLab's path may be relative to the folder that it serves.
+    given = [folder / part for name in named if name for part in (name, Path(name).name)]
+    for paths in (given, beside):
         copies = {}
         for path in paths:
             with suppress(reading.Unreadable):
@@ -65,10 +67,6 @@ def saved_grade(path: Path, chapter: Chapter) -> Progress:
                 write_atomically(record, json.dumps({key: data}).encode())
     results = [Result.from_json(e, data["results"][name]) for name, e in chapter.exercises.items()]
     return Progress(results, data["remarks"], file=path.name)
-
-
-def saved_results(path: Path, chapter: Chapter) -> list[Result]:
-    return list(saved_grade(path, chapter).results)
 
 
 def _graded_apart(cells: list[reading.Cell], chapter: Chapter, files: Any) -> Any:

@@ -8,6 +8,8 @@ import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from lib267.grading.tolerance import apart
+
 #: A larger cell is run whole. So is the rest of a cell after a bracket that stays open this long.
 MOST_CHARACTERS, MOST_STATEMENTS, MOST_JOINED = 200_000, 500, 200
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
@@ -88,12 +90,10 @@ def _pieces(source: str) -> tuple[str, ...]:
 
 def _split(source: str) -> list[str]:
     """The statements of valid Python, with each name of an import apart."""
-    lines, pieces = source.encode().split(b"\n"), []
+    lines, pieces = source.encode().split(b"\n"), list[str]()
     for node in _parse(source).body:
         if isinstance(node, ast.Import | ast.ImportFrom):
-            for alias in list(node.names):
-                node.names = [alias]
-                pieces.append(ast.unparse(node))
+            pieces += map(ast.unparse, apart(node))
             continue
         first, column = node.lineno, node.col_offset
         if decorators := getattr(node, "decorator_list", None):

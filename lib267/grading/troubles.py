@@ -1,7 +1,7 @@
 """What went wrong around the answers: statements that failed, what they lacked, and lost answers."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from lib267.exercises import Chapter, Choice, failures
@@ -42,13 +42,16 @@ class Troubles:
             else:
                 self._lacking.pop(name, None)
 
-    def raised(self, index: int, raised: Raised) -> None:
-        self.note(index, failures.cause(raised), self._lack_behind(raised))
+    def raised(self, index: int, raised: Raised, undefined: Sequence[str] | None) -> None:
+        self.note(index, failures.cause(raised), self._lack_behind(raised), undefined)
 
-    def note(self, index: int, problem: str, lack: str = "") -> None:
+    def note(
+        self, index: int, problem: str, lack: str = "", undefined: Iterable[str] | None = None
+    ) -> None:
         if 0 <= index < len(self._statements):
             self._problems.setdefault(index, (problem, lack))
-            self._lacking |= dict.fromkeys(self._statements[index].binds if lack else (), lack)
+            names = self._statements[index].binds if undefined is None else map(str, undefined)
+            self._lacking |= dict.fromkeys(names if lack else (), lack)
 
     def _lack_behind(self, raised: Raised) -> str:
         if name := raised.undefined:
@@ -84,7 +87,7 @@ class Troubles:
         result = self._misplaced(exercise, blank)
         if result is not blank:
             self._lost.append(result.message)
-        return _lacking(result, [self._lacking.get("*", "")])
+        return _lacking(result, [self._lacking.get(name) or self._lacking.get("*", "")])
 
     def _misplaced(self, exercise: Exercise, blank: Result | None) -> Result:
         name = exercise.name

@@ -101,7 +101,7 @@ def grade_started(works: Sequence[Work], launching: bool, say: Callable[[str], N
         with suppress(IndexError):
             while work := jobs.pop():
                 try:
-                    done.put((work, saved.saved_results(work.path, work.chapter), None))
+                    done.put((work, saved.saved_grade(work.path, work.chapter).results, None))
                 except Exception as error:  # nothing may keep a learner from their notebooks
                     done.put((work, None, str(error) or type(error).__name__))
 

@@ -9,6 +9,7 @@ from support import ROOT, built, cell, code_cell, edited, insert_after
 from support.classroom import RIGHT, SHARE, feedback, grade, scorecard, work, write, zipped
 
 HELPER = f"import numpy as np\n{RIGHT}"
+UNTIDY = f"'Mine.'\nfrom __future__ import annotations\nimport absent as sns\nsns.set()\n{HELPER}"
 SCALED = SHARE + "    return np.mean(np.abs(errors) <= margin * one)"
 
 
@@ -72,10 +73,13 @@ def habits():
             work("from utils.deep import share_within"),
             {"utils/__init__.py": "", "utils/deep.py": HELPER},
         ),
-        "script": (work("%run my-helpers.py"), {"my-helpers.py": HELPER}),
+        "script": (work("%run my-helpers.py"), {"my-helpers.py": UNTIDY}),
+        "module": (work("from mine import share_within"), {"mine.py": UNTIDY}),
+        "branch": (work(f"if True:\n    import absent, math\n    one = math.e**0\n{SCALED}"), {}),
+        "time": (work(f"one = %time 1\n{SCALED}"), {}),
         "notebook": (
             work("%run shared.ipynb"),
-            {"shared.ipynb": notebook_of("import lib267", HELPER)},
+            {"shared.ipynb": notebook_of("import lib267", UNTIDY)},
         ),
         "shadowing": (
             work("from coverage import one\nfrom decorator import *"),
@@ -190,17 +194,20 @@ def test_what_the_grader_lacks_is_noted_and_a_shared_cause_comes_first(tmp_path)
         "di": work(f"{SHARE}    return open('/home/di/gone.txt').read()"),
         "ed": insert_after(work("pass"), "setup", "%run gone.py"),
         "flo": above(work(), "setup", "import absent"),
+        "gus": work("from tools import share_within"),
     }
+    write(tmp_path / "class", {"tools.py": needs_package.replace("absent", "rare")})
     write(tmp_path / "class", {f"{name}.ipynb": document for name, document in students.items()})
     grades = grade(tmp_path)
     assert grades.scores == dict.fromkeys(students, "18") | {"flo": "21"}
     lacks = {"ada": "absent", "bo": "absent", "cy": "gone.csv", "di": "gone.txt", "ed": "gone.py"}
+    lacks["gus"] = "rare"
     for name, lack in lacks.items():
         assert f"{lack}`. Affected: share_within." in grades.rows[name]["notes"]
         assert "which the grader does not have" in feedback(tmp_path, name)
     assert grades.rows["flo"]["notes"] == ""
-    assert grades.out.index("2 of 6 rows: The grader lacks the package") < grades.out.index(
-        "6 graded"
+    assert grades.out.index("2 of 7 rows: The grader lacks the package") < grades.out.index(
+        "7 graded"
     )
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from support import insert_after, nbval, run
 from support.classroom import WRONG, feedback, grade, read_grades, scorecard, work, write
-from support.small_course import MARKERS, RIGHT, answered, build, hand_in
+from support.small_course import MARKERS, RIGHT, alter, answered, build, hand_in
 
 COURSE = ("--course", "stats")
 POSITIVE = "def spread(x):\n    return max(0, *x) - min(x)"
@@ -97,7 +97,7 @@ def test_hidden_cases_meet_each_version_of_an_answer_as_it_stood(tmp_path):
     ids=["attribute", "key", "name", "cases", "driver"],
 )
 def test_a_fault_of_the_course_is_nobodys_zero(tmp_path, changes, words):
-    hand_in(build(tmp_path, changes), ada=RIGHT)
+    hand_in(alter(build(tmp_path), changes), ada=RIGHT)
     write(tmp_path, {"book.csv": "Student,ID,Section,Week 1 (9)\nada,1,A,\n"})
     grades = grade(tmp_path, *COURSE, "--gradebook", "book.csv")
     row = grades.rows["ada"]
@@ -110,11 +110,27 @@ def test_a_fault_of_the_course_is_nobodys_zero(tmp_path, changes, words):
     assert [text for text in (words, *MARKERS) if text in page] == []
 
 
+@pytest.mark.parametrize(
+    "changes",
+    [
+        "def twice(x): return 2 * spread(x)\nOPTIONS['driver'] = lambda f, x: f(x) + twice(x)",
+        "import sys\nme = sys.modules[__name__]\nOPTIONS['driver'] = lambda f, x: me.np.array(f(x))",
+        "def cases(rng): yield (lambda x: spread(x),)",
+    ],
+    ids=["helper", "module", "input"],
+)
+def test_the_build_refuses_what_would_carry_a_reference_to_a_submission(tmp_path, changes):
+    with pytest.raises(AssertionError, match="carry it into a submission's process"):
+        build(tmp_path, changes)
+
+
 def test_a_mended_course_is_graded_and_pytest_names_the_fault(tmp_path):
     hand_in(build(tmp_path, "OPTIONS['verify'] = lambda got, x: got.colour"), ada=RIGHT)
     alone = nbval(tmp_path, "class/ada.ipynb")
     assert (alone.code, alone.by_name["spread"]["status"]) == (1, "error")
     assert "? spread: This could not be checked" in alone.out
+    audit = run(tmp_path, "lib267", "audit", *COURSE)
+    assert (audit.returncode, "The `verify` of `spread` raises" in audit.stdout) == (1, True)
     assert grade(tmp_path, *COURSE).scores == {"ada": "not graded"}
     assert grade(build(tmp_path), *COURSE).scores == {"ada": "3"}
 

@@ -46,15 +46,21 @@ def spread(x):
 """
 
 
+def alter(folder, changes):
+    write(folder, {"stats/ch01_hw/exercises.py": EXERCISES.replace("# CHANGES", changes)})
+    return folder
+
+
 def build(folder, changes="", lesson="", version="1"):
     files = {
         "stats/__init__.py": f"from lib267.exercises import Course\nCOURSE = Course(__name__, '{version}')",
         "stats/ch01_hw/__init__.py": "",
-        "stats/ch01_hw/exercises.py": EXERCISES.replace("# CHANGES", changes),
         "solutions/01_hw.py": LESSON + lesson,
     }
     env = {"PYTHONDONTWRITEBYTECODE": "1"}  # an edit may come within a second of the last
-    done = run(write(folder, files), "lib267", "build", "--course", "stats", env=env)
+    done = run(
+        alter(write(folder, files), changes), "lib267", "build", "--course", "stats", env=env
+    )
     assert done.returncode == 0, done.stderr
     return folder
 

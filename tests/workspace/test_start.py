@@ -11,7 +11,7 @@ import pytest
 from typer.testing import CliRunner
 
 from lib267.cli import app
-from lib267.exercises.result import Result
+from lib267.exercises.result import Progress, Result
 from lib267.grading import saved
 from lib267.workspace import folder, lab, resume
 
@@ -37,10 +37,12 @@ def start(tmp_path, monkeypatch):
         def results(_, chapter):
             passes = grade(chapter.number)
             exercises = enumerate(chapter.exercises.values())
-            return [Result(e, "passed" if i < passes else "failed", "") for i, e in exercises]
+            return Progress(
+                [Result(e, "passed" if i < passes else "failed", "") for i, e in exercises]
+            )
 
         opened = []
-        monkeypatch.setattr(saved, "saved_results", results)
+        monkeypatch.setattr(saved, "saved_grade", results)
         monkeypatch.setattr(lab, "enter", lambda _: None)
         monkeypatch.setattr(lab, "launch", lambda _, *place: opened.extend(place))
         done = CliRunner().invoke(app, ["start", str(tmp_path)], catch_exceptions=False)
