@@ -150,7 +150,7 @@ def _reconcile(
         changes.unplaced += [first_line(own)] * (edited and base is not None)
         return [own] * edited
     own["id"] = key
-    course_changed = digest(new) != base if base else len(past) > 1
+    course_changed = digest(new) != base if base in past else len(past) > 1
     if digest(own) == digest(new) or (edited and not course_changed):
         return [own]
     if not edited:

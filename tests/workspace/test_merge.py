@@ -145,3 +145,8 @@ def test_a_conflict_keeps_both_and_the_answer_keeps_its_output():
     assert merged["cells"][0]["cell_type"] == "markdown"
     assert "now with a hint" in texts(merged)[0]
     assert merged["cells"][1] == cell(document, "answer-f")
+
+
+def test_a_copy_of_the_worked_notebook_has_no_false_conflicts():
+    worked_copy = release([answer("f", "  # solved") if c.id == "answer-f" else c for c in FIRST])
+    assert not updated(worked_copy, FIRST)[1]
