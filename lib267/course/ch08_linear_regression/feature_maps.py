@@ -7,7 +7,7 @@ import numpy as np
 
 from lib267 import features, regression
 from lib267.arguments import Array
-from lib267.course.cases import TOY_X, numbers
+from lib267.course.cases import TOY_X, balanced, numbers
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
@@ -15,6 +15,8 @@ def power_cases(rng: Rng) -> Cases:
     yield np.array([2.0, 3.0]), 2
     for n, degree in [(4, 1), (3, 3), (7, 5), (5, 0)]:
         yield numbers(rng, n), degree
+    yield balanced(rng, 6), 3
+    yield np.zeros(2), 2
 
 
 def polynomial_predictions(x: Array, y: Array, degree: int, x_new: Array) -> Array:
@@ -27,12 +29,16 @@ def curve_cases(rng: Rng) -> Cases:
     for n, degree, m in [(6, 1, 3), (9, 2, 25), (12, 3, 4), (8, 2, 8)]:
         x = rng.permutation(np.linspace(-2, 2, n)) + numbers(rng, n, sd=0.1)
         yield x.round(2), numbers(rng, n, mean=3), degree, np.linspace(-2, 2.5, m)
+    yield balanced(rng, 8), balanced(rng, 8), 2, balanced(rng, 6)
+    yield TOY_X, np.zeros(3), 1, numbers(rng, 2)
+    yield np.zeros(4), numbers(rng, 4, mean=3), 0, np.zeros(2)
 
 
 def monomial_cases(rng: Rng) -> Cases:
     yield np.array([[2.0, 3.0], [5.0, 7.0]]), 2
     for n, d, degree in [(3, 1, 3), (4, 3, 1), (5, 2, 3), (6, 3, 2), (5, 4, 3), (3, 2, 0)]:
         yield rng.uniform(1.1, 3, (n, d)).round(2) * rng.choice([-1, 1], (n, d)), degree
+    yield balanced(rng, 8, 2), 2
 
 
 def verify_monomials(got: Array, inputs: Array, degree: int) -> str | None:

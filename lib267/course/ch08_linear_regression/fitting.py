@@ -7,7 +7,8 @@ import numpy as np
 
 from lib267 import features, regression
 from lib267.arguments import Array
-from lib267.course.cases import TOY_DESIGN, TOY_Y, design, numbers
+from lib267.course.cases import TOY_DESIGN, TOY_Y, design, numbers, positive
+from lib267.course.structured import structured_data, structured_fits
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
@@ -16,6 +17,7 @@ def solve_cases(rng: Rng) -> Cases:
     for n, d in [(5, 1), (7, 2), (12, 3), (40, 5)]:
         yield design(rng, n, d), numbers(rng, n)
     yield numbers(rng, 8, 2), numbers(rng, 8)
+    yield from structured_data(rng)
 
 
 def regression_epoch(w: Array, X: Array, y: Array, eta: float, b: int) -> Array:
@@ -28,6 +30,10 @@ def epoch_cases(rng: Rng) -> Cases:
     yield np.zeros(2), TOY_DESIGN, TOY_Y, 0.1, 2
     for n, d, b in [(6, 1, 2), (7, 2, 3), (5, 3, 1), (4, 2, 4), (10, 3, 4), (3, 1, 8)]:
         yield numbers(rng, d + 1), design(rng, n, d), numbers(rng, n), 0.05, b
+    for w, X, y in structured_fits(rng):
+        yield w, X, y, 0.05, 3
+    # The first batch is fitted already, so its step is 0. The second still has to be taken.
+    yield np.array([-2.0, 3.0]), TOY_DESIGN, TOY_Y, 0.1, 2
 
 
 def _faulty_epoch(w: Array, X: Array, y: Array, eta: float, b: int, fault: str) -> Array:
@@ -130,6 +136,7 @@ EXERCISES = [
         regression_epoch,
         epoch_cases,
         topics="8.4",
+        inapplicable=positive("eta"),
         hints=[
             "Loop over the batches. For each, take one step with that batch's gradient.",
             "`range(0, len(y), b)` gives each batch's first row, and a slice may run past the end.",

@@ -8,7 +8,8 @@ import numpy as np
 
 from lib267 import datasets, features, regression
 from lib267.arguments import Array
-from lib267.course.cases import numbers
+from lib267.course.cases import balanced, numbers
+from lib267.course.structured import structured_splits
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
@@ -22,6 +23,7 @@ def scaling_cases(rng: Rng) -> Cases:
     yield np.array([[0.0], [4.0]]), np.array([[2.0], [6.0], [10.0]])
     for n, m, d in [(5, 3, 2), (6, 1, 3), (9, 4, 5)]:
         yield numbers(rng, n, d, mean=5), numbers(rng, m, d, mean=7, sd=3)
+    yield balanced(rng, 7, 2), balanced(rng, 6, 2)
 
 
 def held_out_errors(
@@ -70,6 +72,8 @@ def lab_cases(rng: Rng) -> Cases:
     for n, m, d, degree in [(8, 3, 1, 1), (60, 25, 2, 2), (200, 70, 3, 3)]:
         train, test = np.split(rng.permutation(len(mass))[: n + m], [n])
         yield inputs[train, :d], mass[train], inputs[test, :d], mass[test], degree
+    for split, degree in zip(structured_splits(rng), (2, 1, 1), strict=True):
+        yield *split, degree
 
 
 EXERCISES = [
@@ -155,6 +159,7 @@ EXERCISES = [
         points=5,
         rtol=1e-4,
         topics="8.4 8.6 8.7",
+        inapplicable={"zero in degree": "that is the mean predictor, which the model is to beat"},
         hints=[
             "Everything that is learned (means, sds, weights, the baseline) comes from the "
             "training set. The test set is only scored.",

@@ -5,7 +5,18 @@ import scipy
 
 from lib267 import features, regression
 from lib267.arguments import Array
-from lib267.course.cases import TOY_DESIGN, TOY_Y, design, far, not_uniform, numbers
+from lib267.course.cases import (
+    TOY_DESIGN,
+    TOY_Y,
+    balanced,
+    balanced_design,
+    design,
+    far,
+    not_uniform,
+    numbers,
+    positive,
+)
+from lib267.course.structured import small_weights, structured_fits
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 SIZES = [(5, 1), (6, 2), (4, 3), (9, 4), (40, 5)]
@@ -15,12 +26,15 @@ def input_cases(rng: Rng) -> Cases:
     yield (np.array([[2.0], [5.0], [7.0]]),)
     for n, d in SIZES:
         yield (numbers(rng, n, d),)
+    yield (balanced(rng, 6, 2),)
+    yield (design(rng, 3, 1),)  # an input that happens to be constant is still an input
 
 
 def fit_cases(rng: Rng) -> Cases:
     yield np.array([2.0, -1.0]), TOY_DESIGN, TOY_Y
     for n, d in SIZES:
         yield numbers(rng, d + 1), design(rng, n, d), numbers(rng, n)
+    yield from structured_fits(rng)
 
 
 def predict_cases(rng: Rng) -> Cases:
@@ -36,6 +50,8 @@ def simulate_targets(w: Array, X: Array, var: float, rng: Rng) -> Array:
 def simulation_cases(rng: Rng) -> Cases:
     for d, var in ((1, 4.0), (2, 0.09), (3, round(rng.uniform(6, 12), 1))):
         yield numbers(rng, d + 1, mean=3, sd=0.5), design(rng, 8000, d), var, rng
+    yield small_weights(rng), np.tile(balanced_design(rng, 8, 5), (250, 1)), 2.25, rng
+    yield np.zeros(2), design(rng, 2000, 1), 0.25, rng
 
 
 def verify_targets(y: Array, w: Array, X: Array, var: float, _: Rng) -> str | None:
@@ -61,9 +77,9 @@ def _noise_symptom(y: Array, w: Array, X: Array, var: float) -> str | None:
     noise, n = y - X @ w, len(y)
     if np.ptp(noise) < 1e-9:
         return "no_noise" if abs(noise[0]) < 1e-9 else "one_shared_draw"
-    if far(noise.mean(), 0, noise.std() / np.sqrt(n)) or far(
-        np.corrcoef(noise, X @ w)[0, 1], 0, 1 / np.sqrt(n)
-    ):
+    # The noise should be orthogonal to a constant, and to the predictions even if they are constant.
+    trends = np.array([np.ones(n), X @ w - np.mean(X @ w)])
+    if far(trends @ noise, 0, noise.std() * np.linalg.norm(trends, axis=1)):
         return "Your targets are not centred on `X @ w`. The noise is added to it, and has mean 0."
     if far(np.log(noise.var() / var), 0, np.sqrt(2 / n)):
         if not far(np.log(noise.var() / var**2), 0, np.sqrt(2 / n)):
@@ -184,6 +200,7 @@ EXERCISES = [
         verify=verify_targets,
         equivalent={"X @ w + noise -> X @ w - noise": "the noise is symmetric"},
         topics="8.1",
+        inapplicable=positive("var"),
         hints=[
             "Start from the predictions, and add a separate random number to each.",
             "`rng.normal(mean, sd, size=n)` takes a standard deviation, but you are given a variance.",

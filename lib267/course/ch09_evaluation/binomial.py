@@ -8,6 +8,7 @@ import scipy
 
 from lib267 import evaluation
 from lib267.arguments import Array
+from lib267.course.cases import balanced, positive
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
@@ -17,12 +18,19 @@ def win_cases(rng: Rng) -> Cases:
     yield np.array([0.5, 0.2]), np.array([0.5, 0.2])
     for m in (9, 30):
         yield rng.integers(0, 5, m) / 4, rng.integers(0, 4, m) / 4
+    yield balanced(rng, 7), np.zeros(7)
+    yield np.zeros(6), balanced(rng, 6)
+    yield (
+        np.array([1.0, 1.0, 1e-9, 3.0]),
+        np.array([0.999999, 1.000001, 0.0, 3.0]),
+    )  # near, not tied
 
 
 def binomial_cases(rng: Rng) -> Cases:
     yield from [(3, 4), (9, 10), (5, 5), (0, 6), (2, 7), (1, 1)]
     for m in (25, 100):
         yield m // 2 + int(rng.integers(1, 10)), m
+    yield 0, 0  # every point was a tie
 
 
 def _chances(m: int, rate: float = 0.5) -> Array:
@@ -51,6 +59,7 @@ def power_cases(rng: Rng) -> Cases:
         yield m, round(rng.uniform(0.6, 0.8), 2), alpha
     # p equals alpha, at a value that every way of computing p gets exactly.
     yield 1, 0.7, 0.5
+    yield 8, 0.0, 0.05
 
 
 def _power_with_shifted_null(m: int, rate: float, alpha: float) -> float:
@@ -257,6 +266,7 @@ EXERCISES = [
             "range(m + 1) -> range(m + 1 + 1)": NO_SUCH_COUNT,
             "m + 1 -> m + 2": NO_SUCH_COUNT,
         },
+        inapplicable=positive("m alpha"),
         hints=[
             "Two coins are involved. The fair one decides which counts reject; the one with "
             "chance `rate` decides how often they happen.",

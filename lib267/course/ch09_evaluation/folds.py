@@ -7,7 +7,7 @@ import numpy as np
 
 from lib267 import evaluation
 from lib267.arguments import Array
-from lib267.course.cases import not_uniform, numbers
+from lib267.course.cases import balanced, not_uniform, numbers
 from lib267.course.ch09_evaluation.models import linear_model, mean_model, mse_of
 from lib267.evaluation import FitPredict
 from lib267.exercises import Cases, Code, Mistake, Rng
@@ -81,6 +81,8 @@ def validation_cases(rng: Rng) -> Cases:
     yield mean_model, np.arange(4.0)[:, np.newaxis], np.array([1.0, 3.0, 5.0, 9.0]), 2
     for n, d, k in [(11, 1, 3), (22, 2, 5), (6, 1, 6)]:
         yield linear_model, numbers(rng, n, d), numbers(rng, n), k
+    yield linear_model, balanced(rng, 10, 1), balanced(rng, 10), 3
+    yield linear_model, numbers(rng, 6, 1), np.zeros(6), 2
 
 
 def _rounds(

@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 
 from lib267.arguments import Array
-from lib267.course.cases import TOY_X, TOY_Y, far, numbers
+from lib267.course.cases import TOY_X, TOY_Y, balanced, far, numbers
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 Predictor = Callable[[Array], Array]
@@ -44,6 +44,8 @@ def cost_cases(rng: Rng) -> Cases:
     yield _doubled, _lopsided, TOY_X, TOY_Y
     yield _is_positive, _lopsided, numbers(rng, 9), rng.integers(0, 2, 9)
     yield _doubled, _lopsided, numbers(rng, 6), numbers(rng, 6)
+    yield _doubled, _lopsided, balanced(rng, 6), balanced(rng, 6)
+    yield _doubled, _squared, np.zeros(3), np.zeros(3)
 
 
 def best_guesser(y: Array, candidates: int, rng: Rng) -> float:
@@ -66,6 +68,7 @@ def guesser_cases(rng: Rng) -> Cases:
     # The lone candidate comes first: if it is unfair, that explains the other failures.
     for candidates, zeros, ones, calls in [(1, 4, 1, 600), (8, 2, 5, 120), (3, 3, 8, 150)]:
         yield rng.permutation([0] * zeros + [1] * ones), candidates, rng, calls
+    yield np.zeros(6, int), 4, rng, 150
 
 
 def verify_guessers(got: Array, y: Array, candidates: int, _: Rng, calls: int) -> str | None:

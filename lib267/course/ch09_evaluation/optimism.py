@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import design, far, numbers
+from lib267.course.cases import balanced_design, design, far, numbers, positive
 from lib267.exercises import Cases, Code, Mistake, Rng
 from lib267.regression import least_squares
 
@@ -56,6 +56,9 @@ def average_of_trials(answer: Callable[..., Any], X: Array, w: Array, var: float
 def optimism_cases(rng: Rng) -> Cases:
     for n, d, var in [(5, 2, 9.0), (60, 0, round(rng.uniform(0.05, 0.15), 2))]:
         yield design(rng, n, d), numbers(rng, d + 1, mean=3, sd=0.5), var, rng
+    X = balanced_design(rng, 8, 3)
+    for w in ([1.5, 0.0, 1.5, -3.0], [0.0, 0.0, 0.0, 0.0]):
+        yield X, np.array(w), 4.0, rng
 
 
 def verify_optimism(
@@ -128,6 +131,7 @@ EXERCISES = [
             "X @ w - rng.normal(0, np.sqrt(var), len(X))": "the noise is symmetric"
         },
         topics="9.1",
+        inapplicable=positive("var"),
         hints=[
             "There are two sets of targets, but only one fit.",
             "Each set of targets is `X @ w + rng.normal(0, np.sqrt(var), len(X))`.",

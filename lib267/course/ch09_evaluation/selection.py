@@ -9,6 +9,7 @@ from lib267.arguments import Array
 from lib267.course.cases import numbers
 from lib267.course.ch09_evaluation.folds import cross_validated_mse
 from lib267.course.ch09_evaluation.models import MASS, RULER, mse_of, polynomial
+from lib267.course.structured import structured_splits
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
@@ -34,6 +35,8 @@ def degree_cases(rng: Rng) -> Cases:
     yield line, np.array([0.0, 2.0, 2.0]), np.array([[3.0], [4.0]]), np.array([3.0, 4.0]), 2
     for n, m, d, max_degree in [(12, 7, 1, 3), (20, 9, 2, 2)]:
         yield numbers(rng, n, d), numbers(rng, n), numbers(rng, m, d), numbers(rng, m), max_degree
+    for split, max_degree in zip(structured_splits(rng), (2, 1, 0), strict=True):
+        yield *split, max_degree
 
 
 def choose_and_test(
@@ -54,6 +57,9 @@ def lab_cases(rng: Rng) -> Cases:
     ]:
         train, test = rows[:n], rows[n : n + m]
         yield RULER[train, :d], MASS[train], RULER[test, :d], MASS[test], degrees, k
+    # Every degree fits targets of 0 equally well, so that case offers only one.
+    for split, degrees in zip(structured_splits(rng), ([2, 0, 1], [0], [1, 0]), strict=True):
+        yield *split, degrees, 3
 
 
 def _chosen_by(criterion: Callable[..., float]) -> Callable[..., tuple[int, Array]]:
@@ -216,6 +222,7 @@ EXERCISES = [
         rtol=1e-4,
         atol=1e-7,
         topics="9.3 9.4",
+        inapplicable={"ties in degrees": "the prompt promises that there are no ties"},
         hints=[
             "The degree must be settled before `test` or `y_test` appears in your code.",
             "Score each degree with `cross_validated_mse(polynomial(degree), train, y_train, k)`.",

@@ -7,6 +7,7 @@ import scipy
 
 from lib267 import estimation, evaluation
 from lib267.arguments import Array
+from lib267.course.cases import balanced, positive
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 FIVE_ERRORS = np.arange(1.0, 6.0)
@@ -16,6 +17,7 @@ def interval_cases(rng: Rng) -> Cases:
     yield FIVE_ERRORS, 0.05
     for m, delta in [(2, 0.2), (8, 0.1), (13, 0.01), (60, 0.05)]:
         yield rng.exponential(3, m).round(2), delta
+    yield balanced(rng, 7), 0.05
 
 
 def _t(errors: Array, delta: float, lost: int = 1) -> float:
@@ -35,6 +37,9 @@ def paired_cases(rng: Rng) -> Cases:
     for m, gain in [(5, 0.5), (12, -0.6), (40, 0.2)]:
         baseline = rng.uniform(5, 12, m)
         yield baseline.round(2), (baseline - rng.normal(gain, 1, m)).round(2)
+    yield balanced(rng, 8), balanced(rng, 8)  # t is exactly 0
+    yield np.zeros(5), FIVE_ERRORS
+    yield FIVE_ERRORS, np.zeros(5)
 
 
 def _paired(
@@ -105,6 +110,7 @@ EXERCISES = [
         interval_cases,
         topics="9.5",
         forbid="ttest_1samp",
+        inapplicable={"all zeros in errors": "with no spread, t is undefined"},
         hints=[
             "You need three numbers: the mean, the standard error S/√m, and a quantile of t.",
             "S is `np.std(errors, ddof=1)`. The quantile leaves δ/2 above it, and has m - 1 "
@@ -365,6 +371,7 @@ EXERCISES = [
             STILL_HIDDEN, "another small, steady gain is a counterexample too"
         ),
         topics="9.6 9.9",
+        inapplicable=positive("baseline"),
         hints=[
             "The intervals overlap if the gain is small beside the baseline's standard error. The "
             "paired test only asks whether the gain is steady.",

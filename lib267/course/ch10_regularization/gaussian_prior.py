@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import TOY_DESIGN, TOY_Y, design, numbers
+from lib267.course.cases import TOY_DESIGN, TOY_Y, design, non_negative, numbers
+from lib267.course.structured import small_weights, structured_fits
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 SIZES = [(5, 1), (6, 2), (7, 3), (12, 4), (30, 5)]
@@ -25,6 +26,8 @@ def prior_cases(rng: Rng) -> Cases:
     yield np.array([5.0, 1.0, -2.0]), 2.0, 4.0
     for _, d in SIZES:
         yield numbers(rng, d + 1), round(rng.uniform(1.3, 2.4), 1), strength(rng)
+    yield small_weights(rng), 1.5, strength(rng)
+    yield np.zeros(3), 1.5, strength(rng)
 
 
 def _prior_constant(var: float, lam: float) -> float:
@@ -47,6 +50,9 @@ def objective_cases(rng: Rng) -> Cases:
     yield np.array([2.0, -3.0]), TOY_DESIGN, TOY_Y, 4.0
     for n, d in SIZES:
         yield numbers(rng, d + 1), design(rng, n, d), numbers(rng, n), strength(rng)
+    for fit in structured_fits(rng):
+        yield *fit, strength(rng)
+    yield np.array([2.0, -3.0]), TOY_DESIGN, TOY_Y, 0.0
 
 
 def _objective_with(
@@ -202,6 +208,7 @@ EXERCISES = [
         ridge_objective,
         objective_cases,
         topics="10.1 10.2",
+        inapplicable=non_negative("lam"),
         hints=[
             "There are two sums of squares: one over the points, one over the slopes.",
             "The residuals are `X @ w - y` and the slopes are `w[1:]`. Each sum has its own ½.",

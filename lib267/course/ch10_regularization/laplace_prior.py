@@ -7,6 +7,7 @@ import numpy as np
 
 from lib267.arguments import Array
 from lib267.course.cases import TOY_DESIGN, TOY_Y, design, numbers
+from lib267.course.structured import structured_data
 from lib267.exercises import Cases, Code, Mistake, Rng
 from lib267.lasso import Proximal, soft_threshold
 from lib267.optimize import descend
@@ -19,6 +20,8 @@ def threshold_cases(rng: Rng) -> Cases:
     yield numbers(rng, 5), 0.0
     for size in (6, 11):
         yield numbers(rng, size), round(rng.uniform(0.3, 1.9), 2)
+    yield np.array([1e6, 2.0, 2.0, -1e6]), 3.0
+    yield np.zeros(3), 0.5
 
 
 def lasso_descent(X: Array, y: Array, lam: float, eta: float, steps: int) -> Array:
@@ -33,6 +36,11 @@ def descent_cases(rng: Rng) -> Cases:
     yield TOY_DESIGN, TOY_Y, 0.3, 0.1, 4
     for n, d, steps in [(6, 2, 3), (9, 4, 5), (12, 3, 20)]:
         yield design(rng, n, d), numbers(rng, n, mean=1), round(rng.uniform(3, 9), 1), 0.05, steps
+    for X, y in structured_data(rng):
+        yield X, y, 4.0, 0.05, 3
+    yield TOY_DESIGN, TOY_Y, 6.0, 0.1, 0
+    # Every step is tiny, as if it had converged, but together they count.
+    yield TOY_DESIGN, 1e-7 * TOY_Y, 0.0, 0.01, 40
 
 
 def _faulty_descent(X: Array, y: Array, lam: float, eta: float, steps: int, fault: str) -> Array:
@@ -97,6 +105,7 @@ def lambda_max_cases(rng: Rng) -> Cases:
         # Each way up, so that the strongest pull is negative once.
         yield X, y
         yield X[:, [0, *range(d, 0, -1)]], -y
+    yield from structured_data(rng)
 
 
 EXERCISES = [

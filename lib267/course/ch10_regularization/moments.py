@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import TOY_X, numbers
+from lib267.course.cases import TOY_X, balanced, non_negative, numbers, positive
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 Pair = tuple[float, float]
@@ -23,6 +23,8 @@ def moment_cases(rng: Rng) -> Cases:
     for n in (1, 4, 9):
         var, lam = rng.uniform(1.5, 6, 2).round(1).tolist()
         yield numbers(rng, n, mean=1), numbers(rng, 1).item(), var, lam
+    yield balanced(rng, 6), 1.5, 3.0, 7.0
+    yield TOY_X, 0.0, 3.0, 7.0
 
 
 def _other_bias(
@@ -64,6 +66,8 @@ def random_input_cases(rng: Rng) -> Cases:
     for k in (3, 5, 8):
         omega, var, lam = rng.uniform(1.5, 5, 3).round(1).tolist()
         yield rng.uniform(0.2, 12, k).round(1), omega * (-1) ** (k % 2), var, lam
+    yield np.array([2.0, 7.0, 2.0]), 0.0, 3.0, 4.0
+    yield np.array([2.0, 7.0, 2.0]), -1.5, 3.0, 0.0
 
 
 def _with_spread(spread: Callable[[Array, float], float]) -> Callable[..., Pair]:
@@ -92,6 +96,9 @@ EXERCISES = [
         map_slope_moments,
         moment_cases,
         topics="10.6 10.7",
+        inapplicable=positive("var")
+        | non_negative("lam")
+        | {"all zeros in x": "the form r²σ²/S is then 0/0"},
         hints=[
             "Both depend on the inputs only through S, the sum of their squares.",
             "The mean is ωr, with r = S/(S + λ). The bias is the mean minus the truth.",
@@ -212,6 +219,7 @@ EXERCISES = [
         random_input_moments,
         random_input_cases,
         topics="10.8",
+        inapplicable=positive("S var") | non_negative("lam"),
         hints=[
             "Work out r and v for each value in `S`. An expectation is then a plain mean.",
             "The bias is ωE[r] - ω. The variance has two terms: E[v] and ω²Var[r].",

@@ -6,8 +6,9 @@ import numpy as np
 
 from lib267 import regression
 from lib267.arguments import Array
-from lib267.course.cases import TOY_DESIGN, TOY_Y, design, numbers
+from lib267.course.cases import TOY_DESIGN, TOY_Y, design, non_negative, numbers
 from lib267.course.ch10_regularization.gaussian_prior import SIZES, strength
+from lib267.course.structured import structured_data, structured_fits
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
@@ -21,6 +22,8 @@ def ridge_cases(rng: Rng) -> Cases:
         yield design(rng, n, d), numbers(rng, n, mean=3), strength(rng)
     yield design(rng, 8, 2), numbers(rng, 8), 0.0
     yield design(rng, 7, 2)[:, [0, 1, 2, 2]], numbers(rng, 7), 0.5
+    for X, y in structured_data(rng):
+        yield X, y, strength(rng)
 
 
 def _solve_with(X: Array, y: Array, penalty: Array | float) -> Array:
@@ -61,6 +64,9 @@ def batch_cases(rng: Rng) -> Cases:
     yield np.array([1.0, 2.0]), TOY_DESIGN[:1], TOY_Y[:1], 6.0, 3
     for b, d, n in [(3, 1, 10), (1, 2, 7), (5, 3, 40), (6, 2, 6)]:
         yield numbers(rng, d + 1), design(rng, b, d), numbers(rng, b), strength(rng), n
+    for fit in structured_fits(rng):
+        yield *fit, strength(rng), 20
+    yield np.array([1.0, 2.0]), TOY_DESIGN, TOY_Y, 0.0, 9
 
 
 def _zeroes_intercept_first(w: Array, X: Array, y: Array, lam: float, n: int) -> Array:
@@ -200,6 +206,7 @@ EXERCISES = [
         batch_cases,
         starter=faulty_batch_gradient,
         topics="10.3",
+        inapplicable=non_negative("lam"),
         hints=[
             "The data part is right. Compare the penalty part with the formula: two things differ.",
             "The one penalty is shared among all n training points, and one weight is exempt.",

@@ -6,7 +6,16 @@ import numpy as np
 import scipy
 
 from lib267.arguments import Array
-from lib267.course.cases import TOY_X, far, not_uniform, numbers
+from lib267.course.cases import (
+    TOY_X,
+    TOY_Y,
+    balanced,
+    far,
+    non_negative,
+    not_uniform,
+    numbers,
+    positive,
+)
 from lib267.course.ch10_regularization.moments import Pair, map_slope_moments
 from lib267.exercises import Cases, Code, Mistake, Rng
 
@@ -23,6 +32,7 @@ def simulation_cases(rng: Rng) -> Cases:
     yield TOY_X, 2.0, 4.0, 7.0, 3000, rng
     yield np.array([0.5, 1.0, 1.5, 2.0]), round(rng.uniform(-4, -2), 1), 0.25, 3.0, 2500, rng
     yield np.array([2.0, -1.0]), round(rng.uniform(2, 4), 1), 9.0, 0.0, 2000, rng
+    yield balanced(rng, 6), 0.0, 4.0, 5.0, 2000, rng
 
 
 #: The mean and the variance of a mistake's slopes, from x, S = Σx², ω, σ² and λ.
@@ -113,6 +123,7 @@ def backfire_cases(rng: Rng) -> Cases:
     yield TOY_X, 4.0, 7.0
     for n, var, lam in [(2, 0.25, 3.0), (4, 9.0, 0.5), (6, 2.5, 40.0)]:
         yield rng.uniform(0.5, 2, n).round(1), var, lam
+    yield balanced(rng, 6), 2.5, 6.0
 
 
 def verify_backfire(omega: float, x: Array, var: float, lam: float) -> str | None:
@@ -150,6 +161,9 @@ def split_cases(rng: Rng) -> Cases:
     yield np.array([[1.0, 0.0], [2.0, 0.0], [6.0, 3.0]]), np.array([1.0, 4.0])
     for fits, m in [(2, 3), (5, 4), (12, 7)]:
         yield numbers(rng, fits, m), numbers(rng, m)
+    yield balanced(rng, 7, 6), balanced(rng, 6)
+    yield np.tile(TOY_Y, (2, 1)), np.zeros(3)  # all bias
+    yield balanced(rng, 6, 3), np.zeros(3)  # all variance
 
 
 EXERCISES = [
@@ -160,6 +174,9 @@ EXERCISES = [
         verify=verify_slopes,
         equivalent={"omega * x + noise -> omega * x - noise": "the noise is symmetric"},
         topics="10.6 10.7",
+        inapplicable=positive("var")
+        | non_negative("lam")
+        | {"all zeros in x": "no noise would reach the slope"},
         hints=[
             "For each repeat, make new targets at the same inputs, and fit the one weight to them.",
             "One dataset is `y = omega * x + noise`, with a separate draw for every point. "
@@ -247,6 +264,7 @@ EXERCISES = [
         backfire_cases,
         verify=verify_backfire,
         topics="10.7 10.9",
+        inapplicable=positive("var lam"),
         hints=[
             "The MLE's error is all variance, and does not depend on ω. Nor does the MAP's "
             "variance. Only the MAP's bias does.",

@@ -6,7 +6,8 @@ from functools import partial
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import TOY_X, TOY_Y, numbers
+from lib267.course.cases import TOY_X, TOY_Y, non_negative, numbers
+from lib267.course.structured import structured_data, structured_splits
 from lib267.evaluation import k_folds
 from lib267.exercises import Cases, Code, Mistake, Rng
 from lib267.features import design_matrix, standardize
@@ -34,6 +35,8 @@ def scaling_cases(rng: Rng) -> Cases:
     yield ridge, 10 * TOY_X[:, np.newaxis], TOY_Y, 3.0
     for fit, n, d in [(ridge, 6, 2), (lasso, 9, 3), (ridge, 14, 4)]:
         yield fit, *_sample(rng, n, d), round(rng.uniform(2, 5), 1)
+    for (X, y), lam in zip(structured_data(rng), (3.0, 0.0, 3.0), strict=True):
+        yield ridge, X[:, 1:], y, lam
 
 
 def _faulty_scaling(fit: Fit, inputs: Array, y: Array, lam: float, fault: str) -> Array:
@@ -89,6 +92,10 @@ def lab_cases(rng: Rng) -> Cases:
     for fit, n, m, d, k in [(ridge, 6, 4, 1, 2), (lasso, 12, 7, 4, 3), (ridge, 16, 9, 6, 4)]:
         yield fit, *_sample(rng, n, d), *_sample(rng, m, d), np.array([0.1, 1.5, 6, 40]), k
     yield ridge, *_sample(rng, 15, 3), *_sample(rng, 8, 3), np.array([200, 0.5, 30]), 5
+    # With targets of 0, in the second, every λ has an error of exactly 0, and the first must win.
+    offers = [5.0, 0.0, 5.0, 40.0], [6.0, 0.5, 30.0], [0.0]
+    for split, lams in zip(structured_splits(rng), offers, strict=True):
+        yield ridge, *split, np.array(lams), 3
 
 
 def _faulty_tuning(
@@ -266,6 +273,7 @@ EXERCISES = [
         points=5,
         equivalent={"predictions - y_test -> y_test - predictions": "the misses are squared"},
         topics="10.1 10.11",
+        inapplicable=non_negative("lams"),
         hints=[
             "The test set appears only in the last step. Before that, every fit sees only the "
             "training rows outside its fold.",

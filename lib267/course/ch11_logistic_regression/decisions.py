@@ -19,6 +19,8 @@ def cost_cases(rng: Rng) -> Cases:
     yield np.array([0.25, 0.5, 0.75]), 2.0, 2.0
     for cost_fp, cost_fn in [(5.0, 2.0), (0.5, 4.0), (2.0, 7.0)]:
         yield rng.uniform(0.01, 0.99, 40).round(2), cost_fp, cost_fn
+    yield np.array([0.0, 1.0, 0.75]), 3.0, 1.0
+    yield np.zeros(2), 1.0, 9.0
 
 
 def label_cases(rng: Rng) -> Cases:
@@ -40,6 +42,7 @@ def calibration_cases(rng: Rng) -> Cases:
     for n, k in [(12, 3), (8, 4), (60, 5)]:
         p = rng.choice(np.arange(1, 100), n, replace=False) / 100
         yield p, (rng.random(n) < p).astype(int), k
+    yield np.array([0.5, 0.0, 1.0, 0.25]), np.zeros(4, int), 2
 
 
 def _group_means(p: Array, y: Array, k: int) -> tuple[Array, Array]:
@@ -187,6 +190,9 @@ EXERCISES = [
         calibration_groups,
         calibration_cases,
         topics="11.6",
+        inapplicable=dict.fromkeys(
+            ("ties in p", "all zeros in p"), "the prompt promises that no two are equal"
+        ),
         hints=[
             "Sort the row numbers, so that each label stays with its own probability.",
             "`np.split(np.argsort(p), k)` gives the rows of each group. Average `p` and `y` over "

@@ -6,9 +6,11 @@ import numpy as np
 
 from lib267.arguments import Array
 from lib267.classification import cross_entropy_gradient, sigmoid
+from lib267.course.cases import balanced_design, design, non_negative, positive
 from lib267.course.ch11_logistic_regression.loss import cross_entropy_hessian
 from lib267.course.ch11_logistic_regression.model import fit_cases, labelled
 from lib267.course.ch11_logistic_regression.penalties import logistic_l2_gradient
+from lib267.course.structured import MODERATE
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
@@ -54,6 +56,9 @@ def newton_cases(rng: Rng) -> Cases:
     yield np.array([[1.0, 0.0], [1.0, 1.0], [1.0, 2.0]]), np.array([0, 1, 1]), 2.0, 1
     for n, d, lam, steps in [(8, 1, 0.5, 2), (12, 2, 3.0, 3), (20, 1, 0.0, 2), (40, 3, 1.5, 8)]:
         yield *labelled(rng, n, d), lam, steps
+    yield balanced_design(rng, 9, 2), rng.permutation(np.arange(9) % 2), 1.5, 2
+    yield design(rng, 5, 1), np.zeros(5, int), 1.5, 2
+    yield *labelled(rng, 5, 1), 1.5, 0
 
 
 def _faulty_newton(X: Array, y: Array, lam: float, steps: int, fault: str) -> Array:
@@ -83,6 +88,7 @@ EXERCISES = [
         logistic_epoch,
         epoch_cases,
         topics="11.3",
+        inapplicable=MODERATE | positive("eta"),
         hints=[
             "Loop over the rows. Each row's probability uses the weights as they are by then.",
             "For row i, the step is `eta * (p - y[i]) * X[i]`, where p is one number.",
@@ -162,6 +168,9 @@ EXERCISES = [
         logistic_newton,
         newton_cases,
         topics="11.3 11.4",
+        inapplicable=MODERATE
+        | non_negative("lam")
+        | {"early convergence in steps": "after one tiny Newton step, the rest are tinier"},
         hints=[
             "In each pass, compute the penalised gradient and Hessian at the current weights.",
             "D is `np.eye(X.shape[1])` with its first entry set to 0.",

@@ -8,7 +8,9 @@ import numpy as np
 from lib267 import classification, datasets, features
 from lib267.arguments import Array
 from lib267.classification import sigmoid
+from lib267.course.cases import balanced
 from lib267.course.ch11_logistic_regression.decisions import threshold_labels
+from lib267.course.structured import MODERATE
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 QUESTIONS = ["self_lr", "clinton_lr", "dole_lr", "age", "education", "income", "tv_news"]
@@ -84,6 +86,9 @@ def lab_cases(rng: Rng) -> Cases:
     ]:
         train, test = np.split(rng.permutation(len(vote))[: n + m], [n])
         yield inputs[train, :d], vote[train], inputs[test, :d], vote[test], lam, fp, fn
+    yield inputs[:200, :2], vote[:200], inputs[200:240, :2], vote[200:240], 0.0, 2.0, 3.0
+    labels = (np.arange(13) % 3 == 0).astype(int)
+    yield balanced(rng, 13, 2), labels, balanced(rng, 7, 2), labels[:7], 2.0, 1.0, 3.0
 
 
 FIT = "logistic_newton(design_matrix(standardize(train, train)), y_train, lam, {})"
@@ -103,6 +108,8 @@ EXERCISES = [
         },
         topics="11.2 11.4 11.5 11.6",
         forbid="LogisticRegression logistic_regression",
+        inapplicable=MODERATE
+        | {"all zeros in y_test": "scikit-learn's metrics are allowed, and need both labels"},
         hints=[
             "Fit once. Then turn the same test probabilities into labels twice, with two "
             "thresholds.",

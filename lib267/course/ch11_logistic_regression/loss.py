@@ -5,7 +5,9 @@ import numpy as np
 from lib267 import classification
 from lib267.arguments import Array
 from lib267.classification import sigmoid
+from lib267.course.cases import extremes
 from lib267.course.ch11_logistic_regression.model import fit_cases, score_cases
+from lib267.course.structured import MODERATE
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
@@ -14,6 +16,9 @@ def loss_cases(rng: Rng) -> Cases:
     X = np.array([[1.0, -1.0], [1.0, 1.0]])
     for slope, y in [(50.0, [1, 0]), (1000.0, [1, 0]), (1000.0, [0, 1])]:
         yield np.array([0.0, slope]), X, np.array(y)
+    # Unlike those, these have an intercept and no symmetry, so that no error cancels.
+    for u in extremes(rng, 4):
+        yield np.array([0.5, 2.0]), np.column_stack([np.ones(4), u / 2]), np.array([0, 1, 0, 1])
 
 
 def verify_loss(loss: float, w: Array, X: Array, y: Array) -> str | None:
@@ -150,6 +155,7 @@ EXERCISES = [
         classification.cross_entropy_gradient,
         fit_cases,
         topics="11.3",
+        inapplicable=MODERATE,
         hints=[
             "It is the gradient of linear regression, with probabilities as the predictions.",
             "With `p = sigmoid(X @ w)`, multiply `p - y` by `X.T`, and divide by n.",
@@ -212,6 +218,7 @@ EXERCISES = [
         cross_entropy_hessian,
         score_cases,
         topics="11.2",
+        inapplicable=MODERATE,
         hints=[
             "It is XᵀX / n, except that row i counts with the weight p(1 - p) of that row.",
             "With `s = p * (1 - p)`, the product `X.T * s` scales each point by its weight.",

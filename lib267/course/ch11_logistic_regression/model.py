@@ -5,7 +5,8 @@ import scipy
 
 from lib267.arguments import Array
 from lib267.classification import sigmoid
-from lib267.course.cases import design, far, numbers
+from lib267.course.cases import balanced_design, design, extremes, far, numbers
+from lib267.course.structured import MODERATE, small_weights
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
@@ -21,6 +22,10 @@ def sigmoid_cases(rng: Rng) -> Cases:
     yield (np.linspace(-6, 6, 25) + numbers(rng, 25, sd=0.05),)
     yield (numbers(rng, 8, sd=12),)
     yield (np.array([-1000.0, -750.0, -15.0, 40.0, 750.0, 1000.0]),)
+    yield (np.zeros(2),)
+    yield (np.array([3.0, 3.0, -3.0]),)
+    for u in extremes(rng, 4):
+        yield (u,)
 
 
 def class_probabilities(w: Array, X: Array) -> Array:
@@ -31,6 +36,13 @@ def fit_cases(rng: Rng) -> Cases:
     yield np.array([1.0, -1.5]), np.array([[1.0, 0.0], [1.0, 1.0], [1.0, 2.0]]), np.array([1, 0, 1])
     for n, d in [(5, 1), (6, 2), (7, 3), (30, 4)]:
         yield numbers(rng, d + 1, mean=0.1, sd=0.4), *labelled(rng, n, d)
+    yield small_weights(rng), balanced_design(rng, 7, 5), rng.permutation(np.arange(7) % 2)
+    yield np.zeros(3), *labelled(rng, 5, 2)
+    for label in (0, 1):
+        yield numbers(rng, 2, sd=0.4), design(rng, 4, 1), np.full(4, label)
+    # Confidently right and wrong, each way, yet no probability rounds to 0 or 1.
+    X = np.column_stack([np.ones(4), [1.0, -1.0, 0.75, -1.25]])
+    yield np.array([0.5, 14.0]), X, np.array([0, 1, 1, 0])
 
 
 def score_cases(rng: Rng) -> Cases:
@@ -46,6 +58,8 @@ def simulate_labels(w: Array, X: Array, rng: Rng) -> Array:
 def simulation_cases(rng: Rng) -> Cases:
     for w in ([0.8, -0.7], [-1.0, 0.6, 0.4]):
         yield w + numbers(rng, len(w), sd=0.05), design(rng, 4000, len(w) - 1), rng
+    yield small_weights(rng), np.tile(balanced_design(rng, 8, 5), (250, 1)), rng
+    yield np.zeros(2), design(rng, 1000, 1), rng
 
 
 def verify_labels(y: Array, w: Array, X: Array, _: Rng) -> str | None:
@@ -90,6 +104,8 @@ def likelihood_cases(rng: Rng) -> Cases:
     yield np.array([0.8, 0.8]), np.array([1, 0])
     for n in (3, 6, 11):
         yield rng.uniform(0.02, 0.98, n).round(2), rng.permutation(np.arange(n) % 2)
+    yield np.array([0.0, 0.0, 1.0, 1.0, 0.5, 0.5]), np.array([0, 1, 0, 1, 0, 1])
+    yield np.zeros(2), np.array([0, 0])
 
 
 def xor_weights(a: float, b: float) -> Array:
@@ -101,6 +117,7 @@ def crossing_cases(rng: Rng) -> Cases:
     yield 0.0, 0.0
     for _ in range(3):
         yield round(rng.uniform(1, 4), 1), round(rng.uniform(-9, -5), 1)
+    yield -2.5, 0.0
 
 
 def verify_xor(w: Array, a: float, b: float) -> str | None:
@@ -203,6 +220,7 @@ EXERCISES = [
         class_probabilities,
         score_cases,
         topics="11.1",
+        inapplicable=MODERATE,
         hints=[
             "There are two stages: a score for each row, then a probability for each score.",
             "The scores are `X @ w`, as in linear regression.",
@@ -275,6 +293,7 @@ EXERCISES = [
         verify=verify_labels,
         equivalent={"rng.random(len(p)) < p -> rng.random(len(p)) <= p": "ties have no chance"},
         topics="11.1",
+        inapplicable=MODERATE,
         hints=[
             "Each point tosses its own coin, which lands on 1 with that point's probability.",
             "A uniform draw from `rng.random` falls below p with probability p.",

@@ -6,8 +6,9 @@ import numpy as np
 
 from lib267.arguments import Array
 from lib267.classification import cross_entropy_gradient
-from lib267.course.cases import numbers
+from lib267.course.cases import non_negative, numbers
 from lib267.course.ch11_logistic_regression.model import fit_cases, labelled
+from lib267.course.structured import MODERATE
 from lib267.exercises import Cases, Code, Mistake, Rng
 from lib267.lasso import Proximal, soft_threshold
 
@@ -26,6 +27,7 @@ def careless_l2_gradient(w: Array, X: Array, y: Array, lam: float) -> Array:
 def penalty_cases(rng: Rng) -> Cases:
     for w, X, y in fit_cases(rng):
         yield w, X, y, round(rng.uniform(1.5, 6), 1)
+    yield numbers(rng, 3, sd=0.4), *labelled(rng, 6, 2), 0.0
 
 
 def _slopes_only(w: Array) -> Array:
@@ -40,6 +42,7 @@ def l1_cases(rng: Rng) -> Cases:
     for w, X, y in fit_cases(rng):
         yield w, X, y, 0.6 * len(y), 0.4
     yield numbers(rng, 7, sd=0.5), *labelled(rng, 10, 6), 30.0, 0.3
+    yield numbers(rng, 3, sd=0.4), *labelled(rng, 6, 2), 0.0, 0.3
 
 
 def _l1_with(w: Array, X: Array, y: Array, eta: float, t: float | Array) -> Array:
@@ -72,6 +75,7 @@ EXERCISES = [
         penalty_cases,
         starter=careless_l2_gradient,
         topics="11.4",
+        inapplicable=MODERATE | non_negative("lam"),
         hints=[
             "Compare the last term with the formula. Which weights does it touch, and how hard?",
             "Copy `w`, set the copy's first entry to 0, and multiply it by `lam / len(y)`.",
@@ -141,6 +145,7 @@ EXERCISES = [
         logistic_l1_step,
         l1_cases,
         topics="11.4",
+        inapplicable=MODERATE,
         hints=[
             "First step as if there were no penalty. Then shrink every entry but the first.",
             "The threshold is `eta * lam / (2 * len(y))`.",

@@ -8,7 +8,9 @@ import scipy
 
 from lib267 import bayes
 from lib267.arguments import Array
-from lib267.course.cases import TOY_X, numbers
+from lib267.course import cases
+from lib267.course.cases import TOY_X, balanced, numbers
+from lib267.course.ch12_bayesian_regression.known_noise import NEEDS_A_SLOPE
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
@@ -33,6 +35,10 @@ def coverage_cases(rng: Rng) -> Cases:
         yield truths[clear], x, noise[clear], var, lam
     # Even a far too wide interval misses the last truth.
     yield np.array([0.0, 1.0, 9.0]), TOY_X[:2], np.zeros((3, 2)), 1.0, 5.0
+    yield balanced(rng, 7), balanced(rng, 6), balanced(rng, 7, 6), 4.0, 9.0
+    # Every interval holds its truth, and then none does.
+    yield np.zeros(2), TOY_X, np.zeros((2, 3)), 1.0, 5.0
+    yield np.array([9.0, -9.0]), TOY_X, np.zeros((2, 3)), 1.0, 5.0
 
 
 def _faulty_coverage(*case: Any, fault: str) -> float:
@@ -69,6 +75,7 @@ EXERCISES = [
             ),
         },
         topics="12.3",
+        inapplicable=cases.positive("var lam") | NEEDS_A_SLOPE,
         hints=[
             "In each repeat: make the targets, find the posterior, form the interval, and see "
             "whether that repeat's truth is inside.",

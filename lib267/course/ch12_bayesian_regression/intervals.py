@@ -10,7 +10,8 @@ import scipy
 from lib267 import bayes
 from lib267.arguments import Array
 from lib267.bayes import student_interval
-from lib267.course.cases import numbers
+from lib267.course import cases
+from lib267.course.cases import balanced, numbers
 from lib267.course.ch12_bayesian_regression.known_noise import positive
 from lib267.exercises import Cases, Code, Mistake, Rng
 
@@ -23,6 +24,7 @@ def interval_cases(rng: Rng) -> Cases:
     yield 1.0, 4.0, 0.05
     for delta in (0.01, 0.2, 0.4):
         yield -positive(rng), positive(rng, 0.1, 0.8), delta
+    yield 0.0, 2.25, 0.1
 
 
 def nig_interval(mu: float, lam: float, a: float, b: float, delta: float) -> tuple[Array, Array]:
@@ -33,6 +35,7 @@ def nig_cases(rng: Rng) -> Cases:
     yield 1.0, 15.0, 4.0, 6.0, 0.05
     for delta in (0.01, 0.2, 0.4):
         yield -positive(rng), positive(rng), positive(rng), positive(rng, 6, 9), delta
+    yield 0.0, 3.0, 2.5, 7.0, 0.1
 
 
 def nig_band(
@@ -42,9 +45,10 @@ def nig_band(
 
 
 def band_cases(rng: Rng) -> Cases:
-    inputs = [np.array([-2.0, 0.0, 2.0]), *(numbers(rng, m) for m in (1, 4, 7))]
+    inputs = [np.array([-2.0, 0.0, 2.0]), *(numbers(rng, m) for m in (1, 4, 7)), balanced(rng, 6)]
     for x_new, case in zip(inputs, nig_cases(rng), strict=True):
         yield x_new, *case
+    yield np.zeros(2), 1.5, 3.0, 2.5, 7.0, 0.1
 
 
 def _quantile_mistakes(law: Callable[..., tuple[Any, ...]]) -> list[Mistake]:
@@ -164,6 +168,7 @@ EXERCISES = [
         atol=1e-4,
         topics="12.3",
         forbid="posterior_interval",
+        inapplicable=cases.positive("var_n"),
         hints=[
             "The interval reaches z standard deviations to each side, leaving δ/2 in each tail.",
             "z is `stats.norm.ppf(1 - delta / 2)`, and the standard deviation is `np.sqrt(var_n)`.",

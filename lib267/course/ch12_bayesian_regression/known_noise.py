@@ -7,9 +7,13 @@ import numpy as np
 
 from lib267 import bayes
 from lib267.arguments import Array
-from lib267.course.cases import TOY_X, TOY_Y, numbers
+from lib267.course import cases
+from lib267.course.cases import TOY_X, TOY_Y, balanced, numbers
 from lib267.exercises import Cases, Code, Mistake, Rng
 from lib267.probability import gaussian_pdf
+
+#: For `inapplicable`. The notebook also writes μₙ as a weighted average of ŵ and μ₀.
+NEEDS_A_SLOPE = {"all zeros in x": "the least-squares slope ŵ is then 0/0"}
 
 
 def positive(rng: Rng, low: float = 1.5, high: float = 5) -> float:
@@ -22,6 +26,8 @@ def posterior_cases(rng: Rng) -> Cases:
     for n in (1, 4, 12):
         x = numbers(rng, n, mean=1)
         yield x, numbers(rng, n), positive(rng), -positive(rng), positive(rng, 0.2, 0.8)
+    yield balanced(rng, 6), balanced(rng, 6), 4.0, 0.5, 3.0
+    yield TOY_X, np.zeros(3), 4.0, 0.0, 3.0
 
 
 def faulty_slope(x: Array, y: Array, mu0: float, lam: float, fault: str) -> tuple[float, float]:
@@ -86,6 +92,10 @@ def grid_cases(rng: Rng) -> Cases:
         yield np.linspace(-1, 1.5, m), x, y, positive(rng), -positive(rng), positive(rng, 0.2, 0.8)
     # The likelihood itself underflows here.
     yield grid, TOY_X, TOY_Y, 0.002, 2.0, 2.0
+    grid = np.linspace(-1, 1, 5)
+    yield grid, balanced(rng, 6), balanced(rng, 6), 4.0, 0.0, 3.0
+    yield grid, np.zeros(3), TOY_Y, 4.0, 0.5, 3.0
+    yield grid, TOY_X, np.zeros(3), 4.0, 0.5, 3.0
 
 
 def _faulty_log(*case: Any, fault: str) -> Array:
@@ -197,10 +207,13 @@ def verify_log_posterior(got: Array, *case: Any) -> str | None:
     """Any additive constant is right."""
 
     def matches(wanted: Array) -> bool:
-        return bool(np.ptp(got - wanted) <= 1e-6 * np.ptp(wanted))
+        # Without the shift, a huge constant would round `wanted` away, and match anything.
+        return bool(np.ptp(got - got[0] - wanted) <= 1e-6 * np.ptp(wanted))
 
     if matches(slope_log_posterior(*case)):
         return None
+    if np.ptp(got) == 0:
+        return "Every candidate gets the same value. Each should depend on its own w."
     named = (mistake.name for mistake in GRID_MISTAKES if matches(mistake.answer(*case)))
     return next(named, "Your values differ from the log-posterior by more than a constant.")
 
@@ -217,6 +230,8 @@ EXERCISES = [
         grid_cases,
         verify=verify_log_posterior,
         topics="12.1",
+        inapplicable=cases.positive("var lam")
+        | dict.fromkeys(("ties in grid", "all zeros in grid"), "the candidates differ"),
         hints=[
             "For each candidate w, add two costs: the misfit to the data and the distance from μ₀.",
             "For one w, they are `np.sum((y - w * x) ** 2)` and `lam * (w - mu0) ** 2`. Divide "
@@ -237,6 +252,7 @@ EXERCISES = [
         bayes.slope_posterior,
         posterior_cases,
         topics="12.2",
+        inapplicable=NEEDS_A_SLOPE,
         hints=[
             "Work out λₙ first. Both results are something divided by it.",
             "Σx² is `x @ x`, and Σxy is `x @ y`.",

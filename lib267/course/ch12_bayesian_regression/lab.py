@@ -9,6 +9,7 @@ import scipy
 from lib267 import bayes, datasets
 from lib267.arguments import Array
 from lib267.bayes import nig_update, student_interval
+from lib267.course.cases import balanced
 from lib267.course.ch12_bayesian_regression.intervals import nig_band
 from lib267.course.ch12_bayesian_regression.unknown_noise import Nig
 from lib267.exercises import Cases, Code, Mistake, Rng
@@ -67,6 +68,9 @@ def lab_cases(rng: Rng) -> Cases:
     # A line through the origin fits these badly, so its residuals are far from averaging 0.
     train, test = np.split(rng.permutation(len(y))[:208], [8])
     yield x[train] - 1, y[train], x[test] - 1, y[test], (2.0, 0.5, 2.0, 1.0), 0.3
+    prior = 0.0, 2.0, 3.0, 0.5
+    yield balanced(rng, 7), balanced(rng, 7), balanced(rng, 9), balanced(rng, 9), prior, 0.3
+    yield x[train], y[train], np.zeros(3), np.zeros(3), prior, 0.3
 
 
 EXERCISES = [
@@ -84,6 +88,7 @@ EXERCISES = [
                 "no target lies exactly on an end"
             ),
         },
+        inapplicable={"all zeros in y": "the plug-in band would have no width"},
         hints=[
             "Both bands are learned from `x` and `y` alone. The test points are only scored.",
             "`nig_band(x_test, *nig_update(x, y, *prior), delta)` gives the Bayesian ends.",

@@ -6,8 +6,10 @@ import numpy as np
 
 from lib267 import bayes
 from lib267.arguments import Array
-from lib267.course.cases import TOY_DESIGN, TOY_Y, design, numbers
+from lib267.course import cases
+from lib267.course.cases import TOY_DESIGN, TOY_Y, balanced_design, design, numbers
 from lib267.course.ch12_bayesian_regression.known_noise import positive
+from lib267.course.structured import structured_data
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 
@@ -20,6 +22,8 @@ def posterior_cases(rng: Rng) -> Cases:
     yield TOY_DESIGN, TOY_Y, 4.0, 2.0
     for n, d in [(6, 2), (2, 3), (15, 4)]:
         yield design(rng, n, d), numbers(rng, n, mean=3), positive(rng), positive(rng, 0.2, 0.8)
+    for X, y in structured_data(rng):
+        yield X, y, 2.5, 3.0
 
 
 def _prior_on_intercept(X: Array, y: Array, var: float, lam: float) -> tuple[Array, Array]:
@@ -58,6 +62,7 @@ def variance_cases(rng: Rng) -> Cases:
     for m, d in [(1, 2), (5, 2), (3, 4)]:
         root = rng.integers(-3, 4, (d + 1, d + 1))
         yield design(rng, m, d), root @ root.T / 10 + np.eye(d + 1), positive(rng)
+    yield balanced_design(rng, 6, 1), np.array([[0.5, -0.25], [-0.25, 3.0]]), 2.5
 
 
 EXERCISES = [
@@ -67,6 +72,7 @@ EXERCISES = [
         posterior_cases,
         topics="12.10",
         forbid="weights_posterior",
+        inapplicable=cases.positive("lam"),
         hints=[
             "Build A once. D is the identity matrix with its first entry set to 0.",
             "The mean is `np.linalg.solve(A, X.T @ y)`. The covariance solves the same system, "
@@ -152,6 +158,7 @@ EXERCISES = [
         new_target_variances,
         variance_cases,
         topics="12.10",
+        inapplicable=cases.positive("var"),
         hints=[
             "Treat each row x separately: the doubt about xᵀw, plus the noise.",
             "For one row it is `x @ cov @ x + var`.",

@@ -4,7 +4,8 @@ import numpy as np
 
 from lib267 import bayes
 from lib267.arguments import Array
-from lib267.course.cases import numbers
+from lib267.course import cases
+from lib267.course.cases import TOY_X, balanced, extremes, numbers
 from lib267.course.ch12_bayesian_regression.known_noise import positive
 from lib267.exercises import Cases, Code, Mistake, Rng
 from lib267.probability import gaussian_pdf
@@ -19,6 +20,11 @@ def averaging_cases(rng: Rng) -> Cases:
     for m, k in [(4, 3), (2, 5), (9, 6)]:
         probs = rng.dirichlet(np.full(k, 2))
         yield numbers(rng, m), -positive(rng, 1.2, 2), numbers(rng, k, sd=1), probs, positive(rng)
+    probs = np.array([0.25, 0.0, 0.125, 0.25, 0.3125, 0.0625])
+    yield balanced(rng, 7), 0.5, balanced(rng, 6), probs, 4.0
+    yield np.zeros(2), 0.0, TOY_X, np.array([0.5, 0.2, 0.3]), 2.5
+    for y_new in extremes(rng, 3):
+        yield y_new, 1.5, TOY_X, np.array([0.5, 0.2, 0.3]), 4.0
 
 
 def plug_in_predictive(x_new: Array, mu_n: float, var_n: float, var: float) -> tuple[Array, Array]:
@@ -31,6 +37,8 @@ def predictive_cases(rng: Rng) -> Cases:
     yield np.array([0.0, 1.0, 3.0]), 2.0, 0.5, 4.0
     for m in (2, 7):
         yield numbers(rng, m), -positive(rng), positive(rng, 0.1, 0.8), positive(rng)
+    yield balanced(rng, 6), 0.0, 0.5, 3.0
+    yield np.zeros(2), 1.5, 0.5, 3.0
 
 
 EXERCISES = [
@@ -44,6 +52,7 @@ EXERCISES = [
             )
         },
         topics="12.9",
+        inapplicable={"all zeros in grid": "the candidates differ"},
         hints=[
             "Each candidate slope gives a Gaussian centred on `w * x_new`. Mix those densities.",
             "For one value `y`, `gaussian_pdf(y, grid * x_new, var)` holds every candidate's "
@@ -132,6 +141,7 @@ EXERCISES = [
         predictive_cases,
         starter=plug_in_predictive,
         topics="12.8 12.9",
+        inapplicable=cases.positive("var_n var"),
         hints=[
             "Which argument does the code never look at?",
             "Multiplying w by x multiplies its variance by x². Independent noise then adds its own.",

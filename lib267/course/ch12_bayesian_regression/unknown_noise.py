@@ -9,8 +9,13 @@ import scipy
 from lib267 import bayes
 from lib267.arguments import Array
 from lib267.bayes import nig_update
-from lib267.course.cases import TOY_X, TOY_Y, far, not_uniform, numbers
-from lib267.course.ch12_bayesian_regression.known_noise import SLOPE_FAULTS, faulty_slope, positive
+from lib267.course.cases import TOY_X, TOY_Y, balanced, far, not_uniform, numbers
+from lib267.course.ch12_bayesian_regression.known_noise import (
+    NEEDS_A_SLOPE,
+    SLOPE_FAULTS,
+    faulty_slope,
+    positive,
+)
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 Nig = tuple[float, float, float, float]
@@ -22,6 +27,8 @@ def update_cases(rng: Rng) -> Cases:
     for n in (1, 5, 12):
         prior = -positive(rng), positive(rng, 0.2, 0.8), positive(rng), positive(rng, 6, 9)
         yield numbers(rng, n, mean=1), numbers(rng, n), *prior
+    yield balanced(rng, 6), balanced(rng, 6), 0.5, 3.0, 2.5, 4.0
+    yield TOY_X, np.zeros(3), 0.0, 3.0, 2.5, 4.0
 
 
 def _faulty_update(x: Array, y: Array, *prior: float, fault: str) -> Nig:
@@ -55,6 +62,7 @@ def _faulty_update(x: Array, y: Array, *prior: float, fault: str) -> Nig:
 def draw_cases(rng: Rng) -> Cases:
     yield 1.0, 15.0, 4.0, 6.0, 4000, rng
     yield -positive(rng), positive(rng, 0.1, 0.3), positive(rng, 2, 3), 0.2, 3000, rng
+    yield 0.0, 6.0, 3.0, 0.5, 3000, rng
 
 
 def _wrong_scales(var: Array, lam: float) -> dict[str, Array]:
@@ -128,6 +136,7 @@ EXERCISES = [
         nig_update,
         update_cases,
         topics="12.4 12.5",
+        inapplicable=NEEDS_A_SLOPE,
         hints=[
             "Work in the order λₙ, μₙ, aₙ, bₙ. The last needs μₙ.",
             "bₙ adds half of two things to b₀: the squared residuals at μₙ, and the prior's "

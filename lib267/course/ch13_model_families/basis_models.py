@@ -5,7 +5,8 @@ import scipy
 
 from lib267 import bases, features, regression
 from lib267.arguments import Array
-from lib267.course.cases import TOY_X, numbers
+from lib267.course.cases import TOY_X, balanced, extremes, numbers
+from lib267.course.structured import MODERATE, structured_splits
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 SIZES = [(4, 1), (3, 5), (6, 2), (25, 4)]
@@ -20,12 +21,20 @@ def tanh_cases(rng: Rng) -> Cases:
     yield np.array([0.0, 1.0, 2.0]), np.array([0.0, -1.0]), 1
     for (n, k), power in zip(SIZES, (2, 3, 1, 2), strict=True):
         yield numbers(rng, n, sd=1), numbers(rng, k, sd=1), power
+    yield balanced(rng, 7), balanced(rng, 6), 3
+    yield np.zeros(2), np.array([-30.0, 0.5, 30.0]), 1
+    yield np.array([-30.0, 0.5, 30.0]), np.zeros(2), 2
 
 
 def radial_cases(rng: Rng) -> Cases:
     yield np.array([0.0, 1.0, 3.0]), np.array([0.0, 2.0]), 2.0
     for (n, k), length in zip(SIZES, (0.6, 1.5, 3.0, 0.8), strict=True):
         yield numbers(rng, n, sd=1), numbers(rng, k, sd=1), length
+    yield balanced(rng, 7), balanced(rng, 6), 1.5
+    yield np.zeros(2), TOY_X, 1.5
+    yield TOY_X, np.zeros(2), 1.5
+    for x in extremes(rng, 3):
+        yield x, np.array([3.0, -2.5]), 1.5
 
 
 def _gaps(x: Array, centres: Array) -> Array:
@@ -36,6 +45,9 @@ def fourier_cases(rng: Rng) -> Cases:
     yield np.array([0.0, 0.125, 0.25]), np.array([1.0, 2.0])
     for n, k in SIZES:
         yield numbers(rng, n), rng.uniform(0.1, 3, k).round(2)
+    yield balanced(rng, 7), balanced(rng, 6) / 4
+    yield np.zeros(2), TOY_X
+    yield TOY_X, np.zeros(1)
 
 
 def _interleaved(x: Array, frequencies: Array) -> Array:
@@ -46,6 +58,8 @@ def basis_cases(rng: Rng) -> Cases:
     yield TOY_X[:, np.newaxis], np.array([1.0, 4.0, 2.0]), 2.0, np.array([[0.0], [4.0]])
     for n, k, m, lam in [(7, 2, 3, 0.5), (9, 4, 5, 3.0), (12, 3, 2, 0.0), (6, 3, 6, 10.0)]:
         yield numbers(rng, n, k, mean=1), numbers(rng, n, mean=5), lam, numbers(rng, m, k)
+    for Phi, y, Phi_new, _ in structured_splits(rng):
+        yield Phi, y, 1.5, Phi_new
 
 
 def _sines_and_cosines(x: Array, frequencies: Array) -> list[Array]:
@@ -62,6 +76,7 @@ EXERCISES = [
         bases.tanh_basis,
         tanh_cases,
         topics="13.5 13.6",
+        inapplicable=MODERATE,
         hints=[
             "Entry (i, k) pairs input i with shift k.",
             "`x[:, np.newaxis] + shifts` is the table of all the sums. Apply `np.tanh`, then the power.",

@@ -8,7 +8,8 @@ import scipy
 
 from lib267 import regression
 from lib267.arguments import Array
-from lib267.course.cases import TOY_DESIGN, design, numbers
+from lib267.course.cases import TOY_DESIGN, balanced, balanced_design, design, numbers
+from lib267.course.structured import MODERATE, small_weights
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 TWO_PI = 2 * np.pi
@@ -37,6 +38,8 @@ def noise_cases(rng: Rng) -> Cases:
     yield np.array([3.0, -1.0]), np.array([1.0, 1.0])
     for n in (3, 5, 8, 600):
         yield numbers(rng, n, mean=3), numbers(rng, n, mean=2)
+    yield balanced(rng, 6), np.zeros(6)
+    yield np.zeros(6), balanced(rng, 6)
 
 
 def link_gradient(w: Array, X: Array, y: Array) -> Array:
@@ -63,6 +66,8 @@ def link_cases(rng: Rng) -> Cases:
     yield np.zeros(2), TOY_DESIGN, np.array([0.9, 0.6, 0.2])
     for n, d in [(5, 1), (6, 2), (4, 4), (30, 3)]:
         yield numbers(rng, d + 1, sd=0.5), design(rng, n, d), rng.random(n).round(2)
+    yield small_weights(rng), balanced_design(rng, 7, 5), rng.integers(0, 3, 7) / 2
+    yield np.array([0.5, -1.0]), TOY_DESIGN, np.zeros(3)
 
 
 EXERCISES = [
@@ -197,6 +202,7 @@ EXERCISES = [
         link_gradient,
         link_cases,
         topics="13.9",
+        inapplicable=MODERATE,
         hints=[
             "Compute the predictions f first. Both the residual and the link's slope come from them.",
             "Multiply the residuals by `f * (1 - f)`, entry by entry, before `X.T @` sums them.",

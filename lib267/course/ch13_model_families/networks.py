@@ -8,7 +8,8 @@ import numpy as np
 
 from lib267 import network
 from lib267.arguments import Array
-from lib267.course.cases import numbers
+from lib267.course.cases import balanced, numbers
+from lib267.course.structured import MODERATE
 from lib267.exercises import Cases, Code, Mistake, Rng
 from lib267.network import Layers
 
@@ -27,6 +28,9 @@ def backward_cases(rng: Rng) -> Cases:
             for d, k in pairwise(sizes)
         ]
         yield layers, numbers(rng, n, sizes[0], sd=1), numbers(rng, n)
+    yield small, balanced(rng, 6, 1), balanced(rng, 6)
+    # A layer of zeros lets nothing through, forwards or backwards, but has a gradient itself.
+    yield [small[0], (np.zeros((1, 2)), np.array([0.5]))], numbers(rng, 3, 1), np.zeros(3)
 
 
 def forward_cases(rng: Rng) -> Cases:
@@ -104,6 +108,7 @@ EXERCISES = [
         network.network_forward,
         forward_cases,
         topics="13.10",
+        inapplicable=MODERATE,
         hints=[
             "Start a list with `inputs`. Each layer reads the list's last item, and appends one.",
             "Loop over `layers[:-1]`, appending `np.tanh(H[-1] @ W.T + b)`. Then do the last layer, "
@@ -277,6 +282,7 @@ EXERCISES = [
         network.network_backward,
         backward_cases,
         topics="13.10",
+        inapplicable=MODERATE,
         hints=[
             "Run `network_forward` first. Then walk through the layers from last to first, carrying "
             "one matrix Δ. In Python's numbering, `layers[i]` reads `H[i]`.",

@@ -5,7 +5,8 @@ import scipy
 
 from lib267 import datasets, features, heteroscedastic, regression
 from lib267.arguments import Array
-from lib267.course.cases import far, not_uniform, numbers
+from lib267.course.cases import balanced, far, not_uniform, numbers
+from lib267.course.structured import MODERATE
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 LOG_2PI = np.log(2 * np.pi)
@@ -26,6 +27,9 @@ def heteroscedastic_targets(mu: Array, log_var: Array, rng: Rng) -> Array:
 def target_cases(rng: Rng) -> Cases:
     for low, high in ((0.5, 3), (-3, 1)):
         yield numbers(rng, 5000, mean=3), rng.uniform(low, high, 5000).round(2), rng
+    centred = np.tile(balanced(rng, 10) / 4, 300)
+    yield np.zeros(3000), centred, rng
+    yield centred, np.zeros(3000), rng
 
 
 def verify_targets(y: Array, mu: Array, log_var: Array, _: Rng) -> str | None:
@@ -53,7 +57,7 @@ def verify_targets(y: Array, mu: Array, log_var: Array, _: Rng) -> str | None:
         "scales_the_mean": y / (mu + sd),
     }
     for name, z in suspects.items():
-        if np.isfinite(z).all() and is_standard(z):
+        if z.size and np.isfinite(z).all() and is_standard(z):
             return name
     return "Your targets minus `mu` are not Gaussian with mean 0 and variance exp(log_var)."
 
@@ -65,6 +69,8 @@ def nll_cases(rng: Rng) -> Cases:
     # The product of 900 densities underflows to 0.
     for n in (1, 3, 6, 900):
         yield numbers(rng, n), numbers(rng, n), numbers(rng, n, mean=0.5, sd=1)
+    yield balanced(rng, 6) / 4, balanced(rng, 6) / 4, balanced(rng, 6) / 8
+    yield np.zeros(3), np.zeros(3), np.zeros(3)
 
 
 def fit_cases(rng: Rng) -> Cases:
@@ -79,11 +85,21 @@ def fit_cases(rng: Rng) -> Cases:
         features.polynomial_features((t - t.mean()) / t.std(), 1) for t in (income, np.log(income))
     )
     yield X, Z, food / 100
+    # Repeated inputs, and targets in quarters that sum to 0, with one point at the origin.
+    x = np.repeat(np.linspace(-1.5, 1.5, 7), 10)
+    quarters = np.round(4 * heteroscedastic_targets(2 * x, x, rng))
+    shift, remainder = divmod(quarters.sum(), len(x))
+    quarters -= shift + (np.arange(len(x)) < remainder)
+    X = features.polynomial_features(np.append(x, 0), 1)
+    yield X, X.copy(), np.append(quarters / 4, 0)
 
 
 def verify_fit(got: tuple[Array, Array], X: Array, Z: Array, y: Array) -> str | None:
     def nll(w: Array, v: Array) -> float:
-        return heteroscedastic.heteroscedastic_nll(y, X @ w, Z @ v)
+        mu, log_var = X @ w, Z @ v
+        if not np.isfinite([mu, log_var]).all():
+            return np.inf
+        return heteroscedastic.heteroscedastic_nll(y, mu, log_var)
 
     w, v = got
     gap = nll(w, v) - (least := nll(*heteroscedastic.heteroscedastic_fit(X, Z, y)))
@@ -155,6 +171,7 @@ EXERCISES = [
         starter=shifted_by_variance,
         equivalent={"mu + noise -> mu - noise": "the noise is symmetric"},
         topics="13.14",
+        inapplicable=MODERATE,
         hints=[
             "Nothing in the code is random. Each point needs its own standard Gaussian ε.",
             "Multiply ε by σ, which is the square root of `np.exp(log_var)`.",
@@ -227,6 +244,7 @@ EXERCISES = [
         heteroscedastic.heteroscedastic_nll,
         nll_cases,
         topics="13.14",
+        inapplicable=MODERATE,
         hints=[
             "Each point adds three terms. `log_var` is the first of them as it stands.",
             "The second is `(y - mu) ** 2 / np.exp(log_var)`. Sum all three over the points, and halve.",
@@ -340,6 +358,7 @@ EXERCISES = [
             "np.zeros(j + k) -> np.ones(j + k)": "another start reaches the same minimum",
         },
         topics="13.14",
+        inapplicable=MODERATE,
         hints=[
             "`minimize` wants one vector. Pack w and v into it, and cut it after `X.shape[1]` entries.",
             "Define `objective(theta)` to return `heteroscedastic_nll(y, X @ theta[:j], Z @ theta[j:])`, "

@@ -7,7 +7,7 @@ import scipy
 
 from lib267 import gaussian_process
 from lib267.arguments import Array
-from lib267.course.cases import TOY_X, TOY_Y, far, not_uniform, numbers
+from lib267.course.cases import TOY_X, TOY_Y, balanced, far, not_uniform, numbers, positive
 from lib267.exercises import Cases, Code, Mistake, Rng
 from lib267.gaussian_process import Kernel, RadialKernel
 
@@ -32,8 +32,10 @@ def _nearest_to_zero(K: Array) -> Array:
 
 
 def verify_witness(a: Array, K: Array) -> str | None:
-    if (variance := a @ K @ a) < 0:
+    direction = a / (np.abs(a).max() or 1)  # so that the product neither overflows nor underflows
+    if direction @ K @ direction < 0:
         return None
+    variance = a @ K @ a
     values, vectors = np.linalg.eig(K)
     if np.allclose(np.sort(a), np.sort(values)):
         return "eigenvalues"
@@ -102,6 +104,10 @@ def prediction_cases(rng: Rng) -> Cases:
     yield _linear, TOY_X, TOY_Y, 2.0, np.array([2.0, 4.0])
     for n, m, length, sd, var in [(4, 3, 1, 1, 0.25), (6, 6, 2, 3, 0.5), (9, 5, 0.5, 2, 0.1)]:
         yield _radial(length, sd), numbers(rng, n), numbers(rng, n, mean=1), var, numbers(rng, m)
+    kernel = _radial(1.5, 2)
+    yield kernel, balanced(rng, 7), balanced(rng, 7), 0.5, balanced(rng, 6)
+    yield kernel, np.zeros(3), TOY_Y, 0.5, np.zeros(2)
+    yield kernel, TOY_X, np.zeros(3), 0.5, numbers(rng, 2)
 
 
 def _faulty_prediction(
@@ -253,6 +259,7 @@ EXERCISES = [
         prediction_cases,
         topics="13.13",
         forbid="inv pinv GaussianProcessRegressor",
+        inapplicable=positive("var"),
         hints=[
             "You need the kernel three times: for (x, x), (x, x_new) and (x_new, x_new).",
             "Factor `kernel(x, x) + var * np.eye(len(x))`, then solve Lu = y and LV = K*.",

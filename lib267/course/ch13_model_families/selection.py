@@ -7,7 +7,7 @@ import numpy as np
 
 from lib267 import estimation, evaluation
 from lib267.arguments import Array
-from lib267.course.cases import numbers
+from lib267.course.cases import balanced, numbers
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 Family = Callable[[Array, Array, Array], Array]
@@ -57,6 +57,9 @@ def choice_cases(rng: Rng) -> Cases:
         x, x_val = np.linspace(-2, 2, 9), numbers(rng, 6, sd=1.5)
         y, y_val = (np.polyval(truth[::-1], t) + numbers(rng, len(t), sd=0.5) for t in (x, x_val))
         yield [polynomial(degree) for degree in degrees], x, y, x_val, y_val
+    families = [polynomial(2), polynomial(0)]
+    yield families, balanced(rng, 9), balanced(rng, 9), balanced(rng, 6), balanced(rng, 6)
+    yield families, x, y, np.zeros(2), np.zeros(2)
 
 
 def capstone_report(y: Array, mean: Array, low: Array, high: Array, baseline: Array) -> Report:
@@ -111,6 +114,10 @@ def report_cases(rng: Rng) -> Cases:
         mean = y + numbers(rng, m, sd=1)
         reach = rng.uniform(0.5, 2, m).round(3)
         yield y, mean, mean - reach, mean + reach, y + numbers(rng, m, sd=sd)
+    y, mean, zeros = balanced(rng, 8), balanced(rng, 8), np.zeros(8)
+    yield y, mean, mean.copy(), mean.copy(), balanced(rng, 8)
+    yield y, zeros, zeros.copy(), zeros.copy(), mean
+    yield zeros, mean, mean - 1, mean + 1, zeros.copy()
 
 
 EXERCISES = [
@@ -119,6 +126,9 @@ EXERCISES = [
         choose_family,
         choice_cases,
         topics="13.2 13.11",
+        inapplicable=dict.fromkeys(
+            ("all zeros in x", "all zeros in y"), "the families would tie, against the prompt"
+        ),
         hints=[
             "`family(x, y, x_val)` fits to the training set and predicts at the validation inputs.",
             "Collect each family's mean squared error in a list. `np.argmin` finds the least.",

@@ -6,11 +6,14 @@ from functools import partial
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import numbers
+from lib267.course.cases import balanced, numbers, positive
 from lib267.exercises import Cases, Code, Mistake, Rng
 
 Stump = tuple[float, float, float]
 OFF_THE_POINTS = "no training input lies on a threshold"
+
+CENTRED_X = np.array([2.0, -1.0, 1.0, -3.0, -1.0, 2.0])
+NO_BEST_CUT = {"all zeros in y": "every cut would tie, and the prompt promises a single best one"}
 
 
 def best_stump(x: Array, y: Array) -> Stump:
@@ -80,6 +83,8 @@ def stump_cases(rng: Rng) -> Cases:
     # Unrounded targets leave no ties between cuts.
     for n in (9, 14, 25):
         yield rng.permutation(np.arange(n) // 2 * 1.5), rng.normal(3, 2, n)
+    # The best threshold is 0, and so is its error. Later cuts must not replace it.
+    yield CENTRED_X, np.sign(CENTRED_X)
 
 
 def boosted_predictions(x: Array, y: Array, rounds: int, eta: float, x_new: Array) -> Array:
@@ -118,6 +123,10 @@ def boosting_cases(rng: Rng) -> Cases:
     yield x, y, 1, 0.5, np.array([0.0, 3.0, 6.0])
     for n, rounds, eta, m in [(5, 0, 0.5, 2), (6, 2, 1.0, 3), (9, 3, 0.3, 4), (10, 5, 0.6, 10)]:
         yield rng.permutation(n) - n / 2, rng.normal(5, 2, n), rounds, eta, numbers(rng, m)
+    y = np.array([3.5, -1.0, 0.0, -4.25, -1.0, 2.75])
+    yield CENTRED_X, y, 2, 0.5, balanced(rng, 6)
+    # Every round is tiny, as if it had converged, but together they count.
+    yield CENTRED_X, y, 20, 1e-9, np.zeros(2)
 
 
 EXERCISES = [
@@ -128,6 +137,7 @@ EXERCISES = [
         topics="13.11",
         forbid="DecisionTreeRegressor",
         equivalent={"x <= t -> x < t": OFF_THE_POINTS, "x > t -> x >= t": OFF_THE_POINTS},
+        inapplicable=NO_BEST_CUT,
         hints=[
             "Try every threshold, and keep the one with the least total of squared errors.",
             "With `values = np.unique(x)`, the thresholds are `(values[:-1] + values[1:]) / 2`.",
@@ -245,6 +255,9 @@ EXERCISES = [
         topics="13.11",
         forbid="GradientBoostingRegressor",
         equivalent={"x <= threshold -> x < threshold": OFF_THE_POINTS},
+        inapplicable=NO_BEST_CUT
+        | positive("eta")
+        | {"all zeros in x": "a stump needs two distinct inputs"},
         hints=[
             "Keep two running predictions: one at `x`, to know what is left over, and one at `x_new`.",
             "Each round calls `best_stump(x, y - f)`, and adds `eta` times the stump to both.",
