@@ -48,7 +48,7 @@ def setup(chapter: str, version: str | None = None, course: str = BUILT_IN) -> N
             )
             _display(Note("Versions differ.", f"{versions} `lib267 update` keeps your answers."))
         if not find_spec("ipywidgets"):
-            remedy = "Run `%pip install ipywidgets` here, and restart JupyterLab."
+            remedy = "Install lib267 again, with the packages that it asks for, and restart."
             _display(Note("The explorers need ipywidgets.", remedy))
 
 

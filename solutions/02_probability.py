@@ -19,7 +19,7 @@ import math
 import matplotlib.pyplot as plt
 import numpy as np
 
-from lib267 import check, datasets, explore, hint, progress, setup, show, yours
+from lib267 import check, datasets, explore, hint, progress, setup, show, solution, yours
 
 setup()
 

@@ -21,7 +21,18 @@ import matplotlib.pyplot as plt
 import numpy as np
 import scipy
 
-from lib267 import check, datasets, estimation, explore, hint, progress, setup, show, yours
+from lib267 import (
+    check,
+    datasets,
+    estimation,
+    explore,
+    hint,
+    progress,
+    setup,
+    show,
+    solution,
+    yours,
+)
 
 setup()
 

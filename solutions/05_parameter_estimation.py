@@ -17,7 +17,18 @@ Allow about four hours. A good place for a break is just before "When the data a
 import matplotlib.pyplot as plt
 import numpy as np
 
-from lib267 import check, datasets, explore, hint, probability, progress, setup, show, yours
+from lib267 import (
+    check,
+    datasets,
+    explore,
+    hint,
+    probability,
+    progress,
+    setup,
+    show,
+    solution,
+    yours,
+)
 from lib267.inference import beta_quantile, gamma_quantile
 
 setup()

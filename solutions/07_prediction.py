@@ -17,7 +17,7 @@ Allow about three hours. We use conditional distributions and expectation from c
 import matplotlib.pyplot as plt
 import numpy as np
 
-from lib267 import check, datasets, decisions, explore, hint, progress, setup, show, yours
+from lib267 import check, datasets, decisions, explore, hint, progress, setup, show, solution, yours
 
 setup()
 

@@ -20,7 +20,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from scipy import stats
 
-from lib267 import check, datasets, explore, hint, progress, setup, show, yours
+from lib267 import check, datasets, explore, hint, progress, setup, show, solution, yours
 from lib267.features import monomial_features, standardize
 from lib267.regression import least_squares
 

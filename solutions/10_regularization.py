@@ -17,7 +17,7 @@ Allow about five hours; the section "Why a biased estimate can be better" is a g
 import matplotlib.pyplot as plt
 import numpy as np
 
-from lib267 import check, datasets, explore, hint, progress, setup, show, yours
+from lib267 import check, datasets, explore, hint, progress, setup, show, solution, yours
 from lib267.evaluation import cross_validate
 from lib267.features import design_matrix, monomial_features, polynomial_features, standardize
 from lib267.regression import least_squares, mse_gradient

@@ -17,7 +17,7 @@ Allow about four hours. We use Newton's method from chapter 4, costs from chapte
 import matplotlib.pyplot as plt
 import numpy as np
 
-from lib267 import check, datasets, explore, hint, progress, setup, show, yours
+from lib267 import check, datasets, explore, hint, progress, setup, show, solution, yours
 from lib267.features import design_matrix, standardize
 from lib267.lasso import soft_threshold
 from lib267.regression import least_squares

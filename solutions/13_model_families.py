@@ -18,7 +18,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import scipy
 
-from lib267 import check, datasets, explore, hint, progress, setup, show, yours
+from lib267 import check, datasets, explore, hint, progress, setup, show, solution, yours
 
 setup()
 

@@ -111,6 +111,14 @@ def test_links_lead_somewhere(page):
         assert (page.parent / target).exists(), target
 
 
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands_paste_into_powershell_cmd_zsh_and_bash(page):
+    """Only plain words and double quotes mean the same in all four."""
+    for language, _, text in BLOCK.findall(page.read_text(encoding="utf-8")):
+        for command in text.splitlines() if language == "sh" else ():
+            assert re.fullmatch(r'(pip|uv|lib267|pytest)( [\w./:=-]+| "[^"$%`!]+")+', command)
+
+
 def test_the_syllabus_page_is_current():
     from support.syllabus import PAGE, rewritten
 

@@ -24,7 +24,7 @@ REGION = re.compile(
 # It must work in whatever kernel the notebook was opened with by mistake.
 GUARD = """from importlib.util import find_spec
 
-assert find_spec("lib267"), "Wrong kernel: run `lib267 start`, or pick a kernel that has lib267."
+assert find_spec("lib267"), "Wrong kernel: start as the README says, or pick one that has lib267."
 
 """
 STUB = "...  # your code here"

@@ -9,7 +9,7 @@ from typing import Any
 import pytest
 
 from lib267.errors import UserError
-from lib267.exercises import Chapter, Course
+from lib267.exercises import Course
 from lib267.exercises.course import BUILT_IN
 from lib267.grading import reading
 from lib267.grading.belongings import is_lesson
@@ -66,7 +66,7 @@ class Collection:
 
     def _holds_course(self, path: Path) -> bool:
         if path.is_dir():
-            return any(self.open(file).chapter for file in _notebooks_in(path))
+            return any(self.open(file).chapter for file in reading.notebooks_in(path))
         return path.is_file() and path.suffix != ".py" and bool(self.open(path).chapter)
 
     def _has_company(self, folder: Path) -> bool:
@@ -85,7 +85,7 @@ class Collection:
 
     def _choose_one_per_chapter(self, folder: Path) -> None:
         """A copy must not count twice. Prefer the file with work in it, then the course's name."""
-        notebooks = [self._notebook(path) for path in _notebooks_in(folder, "**/*")]
+        notebooks = [self._notebook(path) for path in reading.notebooks_in(folder, "**/*")]
         for notebook in notebooks:
             if not notebook.chapter and not notebook.problem:
                 self.left_out[notebook.path] = "it is not one of the chapters"
@@ -97,7 +97,7 @@ class Collection:
             if not copies:
                 self.missing.append(chapter)
             elif len(copies) > 1:
-                copies.sort(key=functools.partial(_precedence, folder=folder, chapter=chapter))
+                copies.sort(key=lambda n: reading.precedence(n.path, n.cells, chapter, folder))
                 for copy in copies[:-1]:
                     self.left_out[copy.path] = f"{copies[-1].path.name} is the same chapter"
 
@@ -136,18 +136,3 @@ class Collection:
                 absent = Notebook(path, chapter, problem=f"{path.name} is missing.")
                 report.result.append(NotebookFile.of(collector, absent))
         return report
-
-
-def _precedence(notebook: Notebook, folder: Path, chapter: Chapter) -> tuple[Any, ...]:
-    worked, named, saved = reading.precedence(notebook.path, notebook.cells, chapter)
-    return worked, named and notebook.path.parent == folder, saved
-
-
-def _notebooks_in(folder: Path, pattern: str = "*") -> list[Path]:
-    return [
-        path
-        for path in sorted(folder.glob(pattern))
-        if reading.is_notebook_name(path.name)
-        and path.is_file()
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts[:-1])
-    ]

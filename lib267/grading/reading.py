@@ -45,6 +45,17 @@ def is_notebook_name(name: str) -> bool:
     return name.lower().endswith(SUFFIXES) and not name.startswith("._")
 
 
+def notebooks_in(folder: Path, pattern: str = "*") -> list[Path]:
+    """Those that match, except in hidden folders."""
+    return [
+        path
+        for path in sorted(folder.glob(pattern))
+        if is_notebook_name(path.name)
+        and path.is_file()
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts[:-1])
+    ]
+
+
 def refuse_size(size: int) -> None:
     if size > MAX_BYTES:
         raise Unreadable(f"The file is over {MAX_BYTES >> 20} MB. Clear its outputs and save it.")
@@ -142,9 +153,11 @@ def is_untouched(cells: Sequence[Cell], chapter: Chapter) -> bool:
     return all(binds(everything, name) for name in names)
 
 
-def precedence(path: Path, cells: Sequence[Cell], chapter: Chapter) -> tuple[bool, bool, float]:
-    """Of two copies, the one with work in it counts; then the course's name; then the later."""
-    named = path.name == f"{chapter.stem}.ipynb"
+def precedence(
+    path: Path, cells: Sequence[Cell], chapter: Chapter, folder: Path
+) -> tuple[bool, bool, float]:
+    """Of two copies in a folder, the one with work in it counts; then the course's name; the later."""
+    named = path == folder / f"{chapter.stem}.ipynb"
     return not is_untouched(cells, chapter), named, path.stat().st_mtime
 
 

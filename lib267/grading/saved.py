@@ -28,15 +28,14 @@ def this_notebook(
 ) -> Path | None:
     """The file that the editor names or, as after a rename, the copy that the grader would take."""
     named = [names.get("__vsc_ipynb_file__"), os.environ.get("JPY_SESSION_NAME")]
-    beside = [path for path in folder.glob("*") if reading.is_notebook_name(path.name)]
     # JupyterLab's path may be relative to the folder that it serves.
     given = [folder / part for name in named if name for part in (name, Path(name).name)]
-    for paths in (given, beside):
+    for paths in (given, reading.notebooks_in(folder)):
         copies = {}
         for path in paths:
             with suppress(reading.Unreadable):
                 if reading.identify(cells := reading.read(path), course) == chapter:
-                    copies[path] = reading.precedence(path, cells, chapter)
+                    copies[path] = reading.precedence(path, cells, chapter, folder)
         if copies:
             return max(copies, key=copies.__getitem__)
     return None

@@ -15,14 +15,7 @@ required_plugins = lib267 nbval
 
 def notebooks_in(folder: Path) -> list[Path]:
     """Those in `notebooks` and in its sub-folders, except hidden ones."""
-    root = folder / "notebooks"
-    return [
-        path
-        for path in sorted(root.glob("**/*"))
-        if reading.is_notebook_name(path.name)
-        and path.is_file()
-        and not any(part.startswith(".") for part in path.relative_to(root).parts[:-1])
-    ]
+    return reading.notebooks_in(folder / "notebooks", "**/*")
 
 
 def chapter_of(path: Path, course: Course) -> Chapter | None:
@@ -42,8 +35,7 @@ def graded_copies(folder: Path, course: Course) -> dict[Chapter, Path]:
             cells = reading.read(path)
         except reading.Unreadable:
             cells = []
-        worked, named, saved = reading.precedence(path, cells, chapter)
-        return worked, named and path.parent == folder / "notebooks", saved
+        return reading.precedence(path, cells, chapter, folder / "notebooks")
 
     copies: dict[Chapter, list[Path]] = {}
     for path in notebooks_in(folder):
