@@ -6,13 +6,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from lib267.classroom.files import WRONG_FORMATS, File
-from lib267.grading.belongings import SOLUTIONS
+from lib267.grading.belongings import SOLUTIONS, names_used
 
 #: A notebook's or a script's code.
 Code = Callable[[File], str]
-
-_IMPORT = re.compile(r"^\s*(?:from\s+(\w+)|import\s+([\w., \t]+))", re.M)
-_PATH = re.compile(r"""["']([^"'\n]+)["']|^\s*%(?:run|load)\s(.+)""", re.M)
 
 
 def without_the_course(files: Sequence[File]) -> list[File]:
@@ -35,18 +32,6 @@ def without_the_course(files: Sequence[File]) -> list[File]:
         for file in files
         if ours.isdisjoint(file.parts[:end] for end in range(1, len(file.parts) + 1))
     ]
-
-
-def names_used(code: str) -> set[str]:
-    """The modules that the code imports, and the parts of the paths that it holds."""
-    names = set()
-    for single, several in _IMPORT.findall(code):
-        for module in [single, *re.findall(r"(?:^|,)\s*(\w+)", several)]:
-            names |= {module, f"{module}.py"}
-    for literal, arguments in _PATH.findall(code):
-        for path in [literal, *arguments.split()]:
-            names |= {name for part in re.split(r"[/\\]", path) for name in (part, f"{part}.py")}
-    return names
 
 
 def without_helper_notebooks(files: list[File], code: Code) -> list[File]:

@@ -16,7 +16,9 @@ MAX_BYTES, MAX_FILES = 100 * 2**20, 2_000
 #: How many folders are searched, and how far above the notebook's own.
 MAX_FOLDERS, MAX_CLIMB = 2_000, 3
 CLUTTER = {"__macosx", "__pycache__", "venv", "site-packages", "thumbs.db", "desktop.ini"}
-LOOKS_UP = re.compile(r"""\.\.[/\\'"\s]|\.\.$|\b(parents?|pardir|dirname)\b""", re.M)
+GOES_UP = re.compile(r"""(?<![.\w])\.\.(?=[/\\'"]|$)|\.parents?\b|\b(?:pardir|dirname)\b""", re.M)
+IMPORT = re.compile(r"(?:^|[;:])\s*(?:from\s+([\w.]+)|import\s+([\w., \t]+))", re.M)
+PATH = re.compile(r"""["']([^"'\n]+)["']|^\s*%(?:run|load|cd)\s(.+)""", re.M)
 LESSON = re.compile(r"\d\d_\w+\.py")
 SOLUTIONS = re.compile(r"solutions?\b.*", re.I)
 
@@ -50,9 +52,16 @@ def is_lesson(name: str, read: Callable[[], bytes]) -> bool:
     return bool(LESSON.fullmatch(name) and re.search(rb"# (BEGIN SOLUTION|SOLUTION FROM)", read()))
 
 
-def is_named_in(text: str, name: str) -> bool:
-    """Does the text name this file or folder, or import it?"""
-    return bool(re.search(rf"(?<![\w-]){re.escape(name.removesuffix('.py'))}(?![\w-])", text))
+def names_used(code: str) -> set[str]:
+    """The modules that the code imports, and the parts of the paths that it holds."""
+    names: set[str] = set()
+    for single, several in IMPORT.findall(code):
+        for module in [single, *re.findall(r"(?:^|,)\s*([\w.]+)", several)]:
+            names.update(module.split("."))
+    for literal, arguments in PATH.findall(code):
+        for path in [literal, *arguments.split()]:
+            names.update(re.split(r"[/\\]", path))
+    return {f"{name}{suffix}" for name in names if name for suffix in ("", ".py", ".ipynb")}
 
 
 def code_in(name: str, content: bytes) -> str:
@@ -87,13 +96,13 @@ def gather(tree: Tree, notebook: Parts, cells: Sequence[reading.Cell]) -> Belong
         size_before = -1
         while size_before != len(text):  # a helper may name more files
             size_before = len(text)
-            for parts, size in _within_reach(tree, home, text).items():
+            named = names_used(text)
+            for parts, size in _within_reach(tree, home, named, _climb(text)).items():
                 name = parts[-1]
                 if parts in taken or parts in left_out:
                     continue
                 is_notebook = reading.is_notebook_name(name)
-                stem = name.rpartition(".")[0] if is_notebook else name
-                if (named_only or is_notebook) and not is_named_in(text, stem):
+                if (named_only or is_notebook) and name not in named:
                     continue
                 if len(taken) >= MAX_FILES or (size or 0) > room:
                     left_out.add(parts)
@@ -112,17 +121,22 @@ def gather(tree: Tree, notebook: Parts, cells: Sequence[reading.Cell]) -> Belong
     )
 
 
-def _within_reach(tree: Tree, home: Parts, text: str) -> dict[Parts, int | None]:
+def _climb(code: str) -> int:
+    """How many folders up the code may reach."""
+    steps = sum(MAX_CLIMB if step == ".parents" else 1 for step in GOES_UP.findall(code))
+    return min(steps, MAX_CLIMB)
+
+
+def _within_reach(tree: Tree, home: Parts, named: set[str], climb: int) -> dict[Parts, int | None]:
     """The nearest first."""
     found: dict[Parts, int | None] = {}
-    climb = min(MAX_CLIMB, len(home)) if LOOKS_UP.search(text) else 0
-    above = [home[:-level] for level in range(1, climb + 1)]
+    above = [home[:-level] for level in range(1, min(climb, len(home)) + 1)]
     waiting, searched = deque([home, *above]), 0
     while waiting and (searched := searched + 1) <= MAX_FOLDERS:
         folder = waiting.popleft()
         for name, size in _own(tree, folder).items():
             parts = (*folder, name)
-            if folder in above and (parts == home[: len(parts)] or not is_named_in(text, name)):
+            if folder in above and (parts == home[: len(parts)] or name not in named):
                 continue
             found[parts] = size
             if size is None:

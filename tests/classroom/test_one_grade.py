@@ -163,7 +163,7 @@ def cluttered(document, rng):
     [
         (1, 6, "21"),
         (8, 1, "49"),
-        *(pytest.param(n, 3, full, marks=pytest.mark.slow) for n, full in [(4, "58"), (8, "49")]),
+        *(pytest.param(n, 3, full, marks=pytest.mark.slow) for n, full in [(4, "60"), (8, "49")]),
     ],
 )
 def test_scattered_clutter_costs_nothing(tmp_path, number, count, full):
