@@ -194,5 +194,7 @@ def body_of(function: Callable[..., Any]) -> str:
     definition = ast.parse(source).body[0]
     assert isinstance(definition, ast.FunctionDef)
     first, lines = definition.body[0], source.splitlines()
+    if lines[first.lineno - 1].encode()[: first.col_offset].strip():  # on the line of the `def`
+        return "\n".join(map(ast.unparse, definition.body))
     start = first.end_lineno if ast.get_docstring(definition) else first.lineno - 1
     return textwrap.dedent("\n".join(lines[start:])).strip("\n")

@@ -60,7 +60,8 @@ def _visible() -> list[Path]:
     """The system's libraries, Python and its packages, and lib267 without the folder around it."""
     folders = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
     folders += [entry for entry in sys.path if entry.endswith("-packages")]
-    folders += [f"{prefix}/lib" for prefix in (sys.prefix, sys.base_prefix)]
+    for prefix in (sys.prefix, sys.base_prefix):
+        folders += [f"{prefix}/lib", f"{prefix}/bin", f"{prefix}/pyvenv.cfg"]
     paths = sorted({*map(Path, SYSTEM + folders), Path(__file__).parents[1]})
     return [p for p in paths if p.exists() and not any(parent in paths for parent in p.parents)]
 
@@ -94,6 +95,14 @@ def _build_root(root: Path, hidden: Sequence[Path]) -> None:
             shared.symlink_to(SCRATCH)
     attributes = struct.pack("4Q", READ_ONLY_NOSUID, 0, 0, 0)
     call("syscall", SYS_MOUNT_SETATTR, AT_FDCWD, str(root), AT_RECURSIVE, attributes, 32)
+
+
+def _open_tmp(writable: Path) -> None:
+    """Python is installed under /tmp, which must take new files all the same."""
+    for folder in Path("tmp").iterdir():
+        (writable / folder.name).mkdir(parents=True)
+        call("mount", str(folder), str(writable / folder.name), None, MS_BIND | MS_REC, None)
+    call("mount", str(writable), "tmp", None, MS_BIND | MS_REC, None)
 
 
 class Jail:
@@ -136,6 +145,8 @@ class Jail:
         call("unshare", NEWNS | NEWIPC)
         room = f"size={limits.DISK_BYTES},nr_inodes={limits.FILES},mode=700"
         call("mount", "tmpfs", f".{SCRATCH}", "tmpfs", MS_NOSUID | MS_NODEV, room)
+        if not Path("tmp").is_symlink():
+            _open_tmp(Path(f".{SCRATCH}", ".tmp"))
         # Inside a chroot the kernel also refuses new user namespaces, and so new mounts.
         os.chroot(".")
         os.chdir(SCRATCH)

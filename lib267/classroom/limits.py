@@ -8,7 +8,7 @@ MEMORY_BYTES = 2048 * MB
 #: With the files that were handed in.
 DISK_BYTES = belongings.MAX_BYTES + 64 * MB
 FILES = 2 * belongings.MAX_FILES
-OPEN_FILES = 128
+OPEN_FILES = 1_024
 PROCESSES = 32
 #: What an answer may send back for one exercise.
 MESSAGE_BYTES = 128 * MB

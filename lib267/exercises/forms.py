@@ -35,8 +35,11 @@ def has_form(value: Any, form: Form) -> bool:
     kind, inner = form
     if kind in (np.ndarray, np.generic):
         if type(value) is np.ndarray:
-            return bool(value.ndim and value.flags.writeable) and value.dtype.kind == inner
-        return isinstance(value, np.generic | int | float) and np.asarray(value).dtype.kind == inner
+            return bool(value.ndim and value.flags.writeable) and value.dtype == _DTYPES[inner]
+        return (
+            isinstance(value, np.generic | int | float)
+            and np.asarray(value).dtype == _DTYPES[inner]
+        )
     if not isinstance(value, kind):
         return False
     if kind is tuple:

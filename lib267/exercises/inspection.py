@@ -167,6 +167,10 @@ class Reach:
                 if callable(part) or isinstance(part, property | classmethod):
                     self._visit(getattr(part, "__func__", part))
         elif callable(item):
+            if isinstance(item, FunctionType):  # a call from another thread is not seen
+                self._of_libraries.add(
+                    f"{item.__globals__['__name__']}.{item.__code__.co_qualname}"
+                )
             wrapped = getattr(item, "__wrapped__", None) or getattr(item, "pyfunc", None)
             if isinstance(wrapped, FunctionType):
                 self._visit(wrapped)

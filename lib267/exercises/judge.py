@@ -115,7 +115,10 @@ class Exam:
         self._first_private = len(self._cases)
         self._cases += [] if public else draw(exercise.private_cases, 2, salt)
         inputs = [tuple(a for a in case if not isinstance(a, Secret)) for case in self._cases]
-        self.request = Request(inputs, exercise.driver, self._form(inputs[: min(self.shown, 1)]))
+        package = str(getattr(exercise.cases, "__module__", "")).partition(".")[0]
+        self._is_ours = package == "lib267"
+        form = self._form(inputs[: min(self.shown, 1)])
+        self.request = Request(inputs, exercise.driver, form, package.removeprefix("__main__"))
         self.outcomes_of = functools.cache(self._run)
 
     def _form(self, first_case: list[tuple[Any, ...]]) -> Form:
@@ -166,11 +169,27 @@ class Exam:
             if objection := self._objection(attempt):
                 return Result(exercise, "failed", objection)
             return Result(exercise, "passed", f"Right on all {len(outcomes)} test cases.")
+        self._rule_out_the_course(outcomes)
         if exercise.starter and all(map(self._same, self.outcomes_of(exercise.starter), outcomes)):
             return Result(exercise, "todo", "It still behaves like the faulty code you were given.")
         with suppress(Exception):  # the verdict stands even where it cannot be explained
             return self.diagnose(attempt, found)
         return Result(exercise, "failed", _count(found, outcomes))
+
+    def _rule_out_the_course(self, outcomes: list[Outcome]) -> None:
+        name = self.exercise.name
+        for outcome in outcomes:
+            if outcome.in_course and outcome.raised and outcome.raised.lack:
+                raise CourseError(
+                    f"The driver or inputs of `{name}` need {outcome.raised.lack}, which a"
+                    " submission's process does not have."
+                )
+        if not (self._is_ours or self.exercise.verify or self._repeats):
+            raise CourseError(f"The reference for `{name}` gives other results on a second run.")
+
+    @functools.cached_property
+    def _repeats(self) -> bool:
+        return all(map(self._same, self.expected, self._run(self.exercise.reference)))
 
     def diagnose(self, attempt: Attempt, found: list[Failure]) -> Result:
         exercise = self.exercise
@@ -218,6 +237,8 @@ class Exam:
         """None if right; else a sentence, a mistake's name, or "" for plain wrong values."""
         exercise = self.exercise
         if raised := outcome.raised:
+            if outcome.in_course and self._public:  # the line would be private source
+                raised = replace(raised, line="")
             # An error's text could quote a hidden input.
             return f"Your function {failures.cause(raised, quote=shown)}{failures.advice(raised)}"
         if outcome.value is None and expected is not None:

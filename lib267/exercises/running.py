@@ -38,6 +38,8 @@ class Request:
     cases: Sequence[tuple[Any, ...]]
     driver: Callable[..., Any] | None = None
     form: Form = None
+    #: The package that the driver and any functions among the inputs come from.
+    package: str = ""
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,8 @@ def _lack(error: BaseException) -> str:
         return f"the package or module `{error.name or error}`"
     if isinstance(error, FileNotFoundError) and error.filename:
         return f"the file `{error.filename}`"
+    if isinstance(error, MemoryError):
+        return "more memory"
     if not isinstance(error, OSError):
         return ""
     if named := re.match(r"(?:File )?[`'\"]*(.+?)[`'\"]* not found", str(error)):  # numpy, %run
@@ -106,6 +110,8 @@ class Outcome:
     loose: bool = False
     #: The function of lib267's that did all the work, if one did.
     delegate: str = ""
+    #: It was the course's code that raised, though the answer may have called it.
+    in_course: bool = False
 
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {
@@ -210,12 +216,20 @@ def run_cases(
                 raise
             except BaseException as error:
                 outcome.value, outcome.raised = None, Raised.of(error)
+                outcome.in_course = _raiser(error) == request.package
             outcome.printed, printed.text = printed.text, ""
             outcome.warning = warned.pop("first", "")
             outcomes.append(outcome)
             if isinstance(outcome.value, Opaque) and outcome.value.description == TOO_LARGE:
                 return outcomes + [outcome] * (len(request.cases) - len(outcomes))
     return outcomes
+
+
+def _raiser(error: BaseException) -> str | None:
+    """The package of the last code that is not a library's."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    own = [frame.f_globals for frame in frames if is_learners(frame.f_code.co_filename)]
+    return str(own[-1].get("__name__")).partition(".")[0] if own else None
 
 
 def _differs(before: Any, after: Any) -> bool:

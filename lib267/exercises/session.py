@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -12,7 +12,7 @@ from lib267.errors import UserError
 from lib267.exercises import failures
 from lib267.exercises.course import BUILT_IN, Chapter, Course
 from lib267.exercises.declare import Choice, Code, Exercise
-from lib267.exercises.forms import Form, conforming
+from lib267.exercises.forms import Form, bound, conforming
 from lib267.exercises.inspection import Reach, binds
 from lib267.exercises.judge import Exam, blame, exam, fault_of, judge
 from lib267.exercises.repair import Variants, locate
@@ -46,6 +46,8 @@ class Session:
         self._broken: dict[str, str] = {}
         self._shell: Any = None
         self._attempted: set[str] = set()
+        #: The function that each exercise's name last stood for.
+        self._functions: dict[str, Any] = {}
 
     @property
     def course(self) -> Course:
@@ -113,7 +115,8 @@ class Session:
             answer = names.get(name, MISSING)
         try:
             if isinstance(exercise, Code):
-                result = self._check_code(exercise, answer, factor)
+                with self._as_answered(name, answer, names):
+                    result = self._check_code(exercise, answer, factor)
             else:
                 result = judge(exercise, attempt(answer, None))
         except Exception as error:
@@ -122,6 +125,13 @@ class Session:
             advice = failures.misspelling(name, names.keys() - chapter.names)
             return replace(result, message=f"{result.message} {advice}".strip())
         return result
+
+    def _as_answered(self, name: str, answer: Any, names: Any) -> AbstractContextManager[None]:
+        """After `line, = plt.plot(...)`, an answer that calls `line` still gets the function."""
+        if callable(answer) and answer is names.get(name):
+            self._functions[name] = answer
+        reused = [key for key in self._functions if key != name and not callable(names.get(key))]
+        return bound([(names, key, self._functions[key]) for key in reused])
 
     def _exam(self, exercise: Code) -> Exam:
         return exam(exercise, self.chapter_of(exercise.name).salt)

@@ -85,12 +85,15 @@ class Probe(Session):
 
     def _after_run(self, run: Any) -> None:
         if error := run and (run.error_before_exec or run.error_in_exec):
-            self._report_error(error, None)
+            self._report_error(error, None, False)
         self._sweep(again=False)
 
-    def _report_error(self, error: BaseException, undefined: list[str] | None) -> None:
+    def _report_error(
+        self, error: BaseException, undefined: list[str] | None, caught: bool
+    ) -> None:
         """`undefined` is given where only a part of the grader's statement failed."""
-        self._report({"event": "error", "raised": vars(Raised.of(error)), "undefined": undefined})
+        event = {"event": "caught" if caught else "error", "raised": vars(Raised.of(error))}
+        self._report(event | {"undefined": undefined})
 
     def _on_close_figures(self) -> None:
         if pyplot := sys.modules.get("matplotlib.pyplot"):
@@ -106,6 +109,10 @@ class Probe(Session):
         settled = name in self._passed and not self._provisional
         if settled or any(answer is function for function in self._disabled):
             return
+        with self._as_answered(name, answer, self._shell.user_ns):
+            self._try_if_new(name, answer, checked, again)
+
+    def _try_if_new(self, name: str, answer: Any, checked: bool, again: bool) -> None:
         reach = Reach.of(answer)
         is_new = name not in self._tried or not self._tried[name].same_as(reach)
         if not is_new and (name in self._passed or not again):

@@ -206,6 +206,8 @@ class _Run:
                     raise EOFError
                 case {"event": "error", "raised": raised} if not step.interrupted:
                     self.troubles.raised(index, Raised(**raised), event.get("undefined"))
+                case {"event": "caught", "raised": raised, "undefined": names}:
+                    self.troubles.caught(Raised(**raised), names)
                 case {"event": "trying", "name": name, "helpers": helpers}:
                     seconds = self.papers[name].exercise.seconds * self.time_factor
                     step.begin_try(name, list(map(str, helpers)), seconds)

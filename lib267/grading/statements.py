@@ -32,6 +32,11 @@ class Statement:
     #: The names that it reads as it runs.
     reads: frozenset[str]
 
+    @property
+    def changes(self) -> set[str]:
+        """The names that it may change in place, as `rows.append(row)` and `w[0] = 1` do."""
+        return set(re.findall(r"(?:^|[:;])\s*(\w+)[.\[]", self.source, re.M))
+
 
 def statements(sources: Sequence[str]) -> list[Statement]:
     remembering = any(map(reads_history, sources))

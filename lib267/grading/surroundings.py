@@ -48,6 +48,7 @@ def move_in(folder: str, files: Mapping[str, bytes | None]) -> None:
     sys.path[:] = [*standard, "", *(entry for entry in sys.path if entry not in standard)]
     importlib.invalidate_caches()
     os.environ.setdefault("USER", "student")
+    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
 
 
 def fix_draws() -> None:

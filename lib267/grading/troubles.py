@@ -30,6 +30,10 @@ class Troubles:
         self._problems: dict[int, tuple[str, str]] = {}
         #: The names that were not defined for want of something, and that something.
         self._lacking: dict[str, str] = {}
+        #: The same, for names in a `try`. They count only if they turn out to be undefined.
+        self._unimported: dict[str, str] = {}
+        imports = (s for s in statements if re.search(r"\bimport\b", s.source))
+        self._imported = {name for statement in imports for name in statement.binds}
         self._lost: list[str] = []
 
     def start(self, index: int) -> None:
@@ -45,24 +49,33 @@ class Troubles:
     def raised(self, index: int, raised: Raised, undefined: Sequence[str] | None) -> None:
         self.note(index, failures.cause(raised), self._lack_behind(raised), undefined)
 
+    def caught(self, raised: Raised, undefined: Iterable[str]) -> None:
+        if lack := self._lack_behind(raised):
+            self._lacking |= dict.fromkeys(set(map(str, undefined)) - self._imported, lack)
+            self._unimported |= dict.fromkeys(map(str, undefined), lack)
+
     def note(
         self, index: int, problem: str, lack: str = "", undefined: Iterable[str] | None = None
     ) -> None:
         if 0 <= index < len(self._statements):
             self._problems.setdefault(index, (problem, lack))
-            names = self._statements[index].binds if undefined is None else map(str, undefined)
+            statement = self._statements[index]
+            whole = statement.binds | (statement.changes - self._imported)
+            names = whole if undefined is None else map(str, undefined)
             self._lacking |= dict.fromkeys(names if lack else (), lack)
 
     def _lack_behind(self, raised: Raised) -> str:
         if name := raised.undefined:
-            return self._lacking.get(name) or self._lacking.get("*", "")
+            known = self._unimported | self._lacking
+            return known.get(name) or known.get("*", "")
         return raised.lack
 
     def with_lacks(self, result: Result, attempt: Attempt) -> Result:
         if result.status != "failed":
             return result
         lacks = [self._lack_behind(o.raised) for o in attempt.outcomes if o.raised]
-        lacks += [self._lacking.get(name, "") for name in [*attempt.variables, *attempt.helpers]]
+        used = [result.name, *attempt.variables, *attempt.helpers]
+        lacks += [self._lacking.get(name, "") for name in used]
         return _lacking(result, lacks)
 
     def completed(self, tried: Mapping[str, Result], exhausted: bool) -> dict[str, Result]:

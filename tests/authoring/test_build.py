@@ -1,9 +1,10 @@
 import ast
+import runpy
 
 import pytest
 
 from lib267.authoring.build import Target, notebook_bytes
-from lib267.authoring.source import read_source
+from lib267.authoring.source import body_of, read_source
 from lib267.errors import UserError
 from lib267.exercises import Code
 
@@ -59,3 +60,8 @@ def test_a_faulty_source_is_refused(tmp_path, before, after, message):
     path.write_text(text.replace(before, after), encoding="utf-8")
     with pytest.raises(UserError, match=message):
         read_source(path, COURSE.chapter(1), COURSE)
+
+
+def test_a_reference_on_one_line_has_a_body_too(tmp_path):
+    (tmp_path / "short.py").write_text("def top(x): return max(x)\n")
+    assert body_of(runpy.run_path(str(tmp_path / "short.py"))["top"]) == "return max(x)"

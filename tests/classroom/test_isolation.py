@@ -175,6 +175,7 @@ def test_its_resources_are_limited(inside):
 
 
 def test_its_scratch_folder_is_limited(jailed):
+    assert jailed("open('/tmp/log', 'w').close()") == "done"
     fill = f"for i in range({limits.DISK_BYTES // 2**24 + 2}): open(str(i), 'wb', 0).write(bytes(2**24))"
     assert jailed(fill) == "OSError"
 

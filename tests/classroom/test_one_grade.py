@@ -13,6 +13,9 @@ UNTIDY = f"'Mine.'\nfrom __future__ import annotations\nimport absent as sns\nsn
 SCALED = SHARE + "    return np.mean(np.abs(errors) <= margin * one)"
 
 
+ONE = f"one = math.exp(0)\n{SCALED}"
+
+
 def above(document, cell_id, lines):
     found = cell(document, cell_id)
     found["source"] = f"{lines}\n{''.join(found['source'])}"
@@ -76,6 +79,14 @@ def habits():
         "script": (work("%run my-helpers.py"), {"my-helpers.py": UNTIDY}),
         "module": (work("from mine import share_within"), {"mine.py": UNTIDY}),
         "branch": (work(f"if True:\n    import absent, math\n    one = math.e**0\n{SCALED}"), {}),
+        "tried": (work(f"try:\n import absent, math\nexcept ImportError:\n %pip list\n{ONE}"), {}),
+        "within": (work(f"with np.errstate():\n import absent\n import math\n{ONE}"), {}),
+        "fallback": (work(f"try: import absent as math\nexcept: import math\n{ONE}"), {}),
+        "python": (
+            work(f"out = !python one.py\none = int(out[0])\n{SCALED}"),
+            {"one.py": "print(1)"},
+        ),
+        "reused": (insert_after(work(), "check-line", "line, = plt.plot([1])"), {}),
         "time": (work(f"one = %time 1\n{SCALED}"), {}),
         "notebook": (
             work("%run shared.ipynb"),
@@ -195,19 +206,21 @@ def test_what_the_grader_lacks_is_noted_and_a_shared_cause_comes_first(tmp_path)
         "ed": insert_after(work("pass"), "setup", "%run gone.py"),
         "flo": above(work(), "setup", "import absent"),
         "gus": work("from tools import share_within"),
+        "hal": work(f"try: import odd as ab\nexcept: pass\n{needs_package.partition(chr(10))[2]}"),
+        "ivy": work(f"rows = []\nrows.extend(open('d.csv'))\none = len(rows)\n{SCALED}"),
     }
     write(tmp_path / "class", {"tools.py": needs_package.replace("absent", "rare")})
     write(tmp_path / "class", {f"{name}.ipynb": document for name, document in students.items()})
     grades = grade(tmp_path)
     assert grades.scores == dict.fromkeys(students, "18") | {"flo": "21"}
     lacks = {"ada": "absent", "bo": "absent", "cy": "gone.csv", "di": "gone.txt", "ed": "gone.py"}
-    lacks["gus"] = "rare"
+    lacks |= {"gus": "rare", "hal": "odd", "ivy": "d.csv"}
     for name, lack in lacks.items():
         assert f"{lack}`. Affected: share_within." in grades.rows[name]["notes"]
         assert "which the grader does not have" in feedback(tmp_path, name)
     assert grades.rows["flo"]["notes"] == ""
-    assert grades.out.index("2 of 7 rows: The grader lacks the package") < grades.out.index(
-        "7 graded"
+    assert grades.out.index("2 of 9 rows: The grader lacks the package") < grades.out.index(
+        "9 graded"
     )
 
 

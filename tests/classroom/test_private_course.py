@@ -93,8 +93,10 @@ def test_hidden_cases_meet_each_version_of_an_answer_as_it_stood(tmp_path):
         ("OPTIONS['verify'] = lambda got, x: 'only_mx'", "'only_mx', which is no mistake"),
         ("def private_cases(rng): yield 1 / 0", "ZeroDivisionError"),
         ("OPTIONS['driver'] = lambda f, x: [f(x), spread(x)]", "mention the reference of `spread`"),
+        ("OPTIONS['driver'] = lambda f, x: f(x) + len(open(__file__).read())", "need the file"),
+        ("def spread(x): return np.ptp(x) + np.random.default_rng().random()", "second run"),
     ],
-    ids=["attribute", "key", "name", "cases", "driver"],
+    ids=["attribute", "key", "name", "cases", "driver", "file", "random"],
 )
 def test_a_fault_of_the_course_is_nobodys_zero(tmp_path, changes, words):
     hand_in(alter(build(tmp_path), changes), ada=RIGHT)

@@ -2,6 +2,7 @@
 
 import random
 from collections import namedtuple
+from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 from fractions import Fraction
 
@@ -107,6 +108,24 @@ def test_another_of_the_librarys_functions_cannot_do_the_job():
     assert (
         "lib267's `ridge`" in check("least_squares", lambda X, y: regression.ridge(X, y, 0)).message
     )
+
+
+def test_the_reference_is_seen_from_another_thread():
+    reference = yours("line")
+
+    def line(*args):
+        with ThreadPoolExecutor(1) as pool:
+            return pool.submit(reference, *args).result()
+
+    assert "lib267's own version" in check("line", line).message
+
+
+def test_an_answer_still_reaches_an_earlier_one_whose_name_was_reused():
+    names, session = worked_solutions(source_cells(1)), Session()
+    assert session.check("line", MISSING, names)
+    names["line"] = 3
+    assert session.check("best_slope", MISSING, names)
+    assert names["line"] == 3
 
 
 def descent_in(dtype):
