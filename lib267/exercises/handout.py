@@ -15,7 +15,7 @@ from lib267.exercises.judge import Exam, Recording
 from lib267.exercises.plain import from_json, to_json, to_plain
 from lib267.exercises.running import Attempt, Outcome, Raised
 
-FORMAT = 1
+FORMAT = 2
 SETTINGS = ("points", "rtol", "atol", "seconds", "forbid", "hints")
 DIGEST = "sha256:"
 

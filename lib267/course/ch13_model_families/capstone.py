@@ -269,9 +269,9 @@ EXERCISES = [
                 "training_error",
                 partial(_forecast, held_out=False),
                 "Too few targets fall in your intervals, above all on the sunspot record, which "
-                "needs a flexible family. It looks as if you score each family on points that it "
-                "was fitted to. That training error is too small, as chapter 9 showed. Choose the "
-                "family, and take σ, from points that you held out.",
+                "needs a flexible family. Does your σ, or your choice of family, come from the "
+                "points that were fitted? That training error is too small, as chapter 9 showed. "
+                "Choose the family, and measure σ, on points that you held out.",
             ),
             Mistake(
                 "lower_level",
