@@ -46,26 +46,6 @@ def _widget(control: Control) -> Any:
     return ipywidgets.FloatSlider(readout_format=f".{decimals}f", **look)
 
 
-def _panels(picture: Any, count: int, width: float) -> Any:
-    """A window on each panel of one picture, so that they can stack where there is little room."""
-    picture.layout = {"width": f"{count}00%", "max_width": "none", "flex": "none", "margin": "0"}
-    window = {
-        "flex": f"1 1 {width * SMALLEST_SCALE:.0f}px",
-        "min_width": f"{width * SCROLLING_SCALE:.0f}px",
-        "max_width": f"{width:.0f}px",
-        "align_items": "flex-start",
-        "overflow": "hidden",
-    }
-    sides = ["flex-start", "center", "flex-end"] if count == 3 else ["flex-start", "flex-end"]
-    windows = [
-        ipywidgets.Box([picture], layout=window | {"justify_content": side}).add_class(
-            "lib267-panel"
-        )
-        for side in sides[:count]
-    ]
-    return ipywidgets.Box(windows, layout={"flex_flow": "row wrap"})
-
-
 class LiveExplorer:
     def __init__(self, explorer: Explorer, engines: Engines) -> None:
         self.explorer = explorer
@@ -78,7 +58,11 @@ class LiveExplorer:
         self.controls = {name: _widget(control) for name, control in explorer.controls.items()}
         self.error = ipywidgets.HTML()
         self.caption = ipywidgets.HTML()
-        self.picture = ipywidgets.Image(format="jpeg")
+        width = self._frames.screen_width
+        size = {"width": f"{width}px", "min_width": f"{width * SCROLLING_SCALE}px"}
+        self.picture = ipywidgets.Image(
+            format="jpeg", layout=size | {"max_width": "100%", "margin": "0"}
+        )
         actions = {"Reset": self.reset}
         if explorer.is_random:
             actions["New sample"] = self.new_sample
@@ -88,20 +72,27 @@ class LiveExplorer:
         for widget in self.controls.values():
             # Drawn at once: the front end already merges the events of a fast drag.
             widget.observe(self.redraw, "value")
-        width = self._frames.screen_width
         extras = render(
             "explorer.html",
-            explorer=explorer,
+            alt=explorer.alt,
             key=self.picture.model_id,
-            stacked_below=round(width * SMALLEST_SCALE),
+            sliders=sum(isinstance(c, Slider | LogSlider) for c in explorer.controls.values()),
+            panels=explorer.panels,
+            width=width,
+            smallest=SMALLEST_SCALE,
+            scrolling=SCROLLING_SCALE,
         )
+        panel = ipywidgets.Box([self.picture], layout={"align_items": "flex-start"})
         self.box = ipywidgets.VBox(
             [
                 ipywidgets.Box(list(self.controls.values()), layout={"flex_flow": "row wrap"}),
                 ipywidgets.HBox(list(self.buttons.values())),
                 ipywidgets.HTML(extras, layout={"margin": "0"}),
                 self.error,
-                _panels(self.picture, explorer.panels, width / explorer.panels),
+                ipywidgets.Box(
+                    [panel.add_class("lib267-panel")],
+                    layout={"flex_flow": "row wrap", "align_items": "flex-start"},
+                ),
                 self.caption,
             ],
             layout={"max_width": "930px"},

@@ -50,22 +50,28 @@ def test_text_stays_legible_beside_the_file_browser(lab, width, least):
     note = lab.cell("two").get_by_text("left panel is above")
     expect(note).to_be_visible(visible=width < 1400)
     assert smallest_text(lab.page) >= least
-    left, right = (p.bounding_box() for p in lab.cell("two").locator(".lib267-panel").all())
-    assert (right["y"] > left["y"]) == (width < 1400)
+    if width < 1400:
+        left, right = (p.bounding_box() for p in lab.cell("two").locator(".lib267-panel").all())
+        assert (right["x"], right["width"]) == (left["x"], left["width"])
+        assert right["y"] == pytest.approx(left["y"] + left["height"], abs=1)
 
 
-def test_each_panel_is_shown_once_and_in_order(lab):
-    offsets = (
-        lab.cell("three")
-        .locator(".lib267-panel")
-        .evaluate_all(
-            """panels => panels.map(panel => {
-            const frame = panel.getBoundingClientRect();
-            return (frame.x - panel.querySelector('img').getBoundingClientRect().x) / frame.width;
-        })"""
-        )
+def test_a_stacked_panel_follows_the_controls(lab):
+    lab.page.set_viewport_size({"width": 800, "height": 900})
+    explorer = lab.cell("three").locator(".lib267-explorer")
+    expect(explorer.locator("canvas").last).to_be_visible()
+    before = explorer.locator("img").get_attribute("src")
+    explorer.get_by_role("slider").press("PageUp")
+    expect(explorer.locator("img")).not_to_have_attribute("src", before)
+    lab.page.wait_for_function(
+        """explorer => [...explorer.querySelectorAll('canvas')].every((shown, index) => {
+            const picture = explorer.querySelector('img'), right = shown.cloneNode();
+            const third = picture.naturalWidth / 3;
+            right.getContext('2d').drawImage(picture, -third * (index + 1), 0);
+            return third > 0 && shown.width === third && shown.toDataURL() === right.toDataURL();
+        })""",
+        arg=explorer.element_handle(),
     )
-    assert offsets == pytest.approx([0, 1, 2], abs=0.01)
 
 
 def test_keys_work_the_controls_and_leave_the_cells_alone(lab):

@@ -15,7 +15,7 @@ GRADIENT = "def mse_gradient(w, X, y):\n    return X.T @ ({}) / len(y)"
 
 def move_a_control(lab, explorer):
     """Nudge the first slider, and wait for the new picture."""
-    picture = explorer.locator("img").first
+    picture = explorer.locator("img")
     before = picture.get_attribute("src")
     handle = explorer.locator(".noUi-handle").first
     at_top = handle.get_attribute("aria-valuenow") == handle.get_attribute("aria-valuemax")
