@@ -19,6 +19,8 @@ class Adjustment:
     exercise: str
     points: float | None
     comment: str
+    #: The answer has changed since this was given, so it no longer counts.
+    stale: bool = False
 
 
 def read_adjustments(

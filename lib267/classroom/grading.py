@@ -49,6 +49,8 @@ class Options:
     other_user: bool = False
     #: Whose exercises count. By default, the version that the output folder has settled on.
     version: str | None = None
+    #: How much a feedback page tells: "scores", "causes" or "everything".
+    feedback: str = "everything"
 
 
 @dataclass(frozen=True)
