@@ -1,8 +1,9 @@
 """Fill scores into the file that Canvas, Moodle or Blackboard exported, for importing again."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Sequence
 
+from lib267.classroom.marks import Mark
 from lib267.classroom.roster import Person, Roster
 from lib267.classroom.tables import Row, heading
 from lib267.errors import UserError
@@ -52,12 +53,22 @@ class Gradebook:
         status = person.row[self.table.column("status")] if self.system == "moodle" else ""
         return bool(re.search(r"\blate\b", status, re.I))
 
-    def filled(self, scores: Mapping[Person, float], max_score: int) -> bytes:
-        """Scores are scaled to the LMS's maximum. Excused students keep their EX."""
+    def filled(self, marks: Sequence[Mark], max_score: int) -> tuple[bytes, list[str]]:
+        """The file to import, scaled to the LMS's maximum, and what to know before importing it."""
+        scored = [
+            m for m in marks if m.score is not None and (m.status != "missing" or m.score > 0)
+        ]
+        scores = {p: m.score or 0 for m in scored for p in m.people if p in self.maxima}
+        notices = [
+            f"import.csv is scaled to the gradebook's {maximum:g} points."
+            for maximum in set(self.maxima.values()) - {None, 0, max_score}
+        ]
+        if left := len(scored) - len(scores):
+            notices.append(f"{left} graded, but not found in the gradebook: see their notes.")
         decimal_comma = any(re.fullmatch(r"\d+,\d\d?", c) for r in self.table.rows for c in r.cells)
         values = {}
         for person, score in scores.items():
             if person.row[self.column].casefold() not in ("ex", "excused"):
                 text = f"{round(score * (self.maxima[person] or max_score) / max_score, 2):g}"
                 values[person.row.line] = text.replace(".", ",") if decimal_comma else text
-        return self.table.with_cells(self.column, values)
+        return self.table.with_cells(self.column, values), notices

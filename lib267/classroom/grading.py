@@ -20,7 +20,8 @@ from lib267.classroom.marks import Mark, enrol
 from lib267.classroom.reports import Reports
 from lib267.classroom.roster import read_roster
 from lib267.classroom.store import Store
-from lib267.classroom.submissions import Status, Submission, assigned_chapters, collect
+from lib267.classroom.submissions import Status, Submission, assigned_chapters
+from lib267.classroom.unpacking import Download
 from lib267.classroom.workers import run_jobs
 from lib267.errors import UserError
 from lib267.exercises import Chapter, Course
@@ -117,10 +118,11 @@ class _Class:
         if self.own_paths & {self.out / IMPORT_FILE, self.out / "grades.csv"}:
             raise UserError(f"{IMPORT_FILE} and grades.csv are outputs. Pass a copy instead.")
 
-        submissions, ignored = collect(source, options.course, spool, self.own_paths)
+        download = Download.at(source, self.own_paths)
+        self.marks, self.notices = enrol([download], options.course, spool, self.rosters, {})
+        submissions = [mark.submission for mark in self.marks if mark.submission]
         if not submissions:
             raise UserError(f"There are no submissions in {options.submissions}.")
-        self.notices = [f"Ignored, as nobody's work: {', '.join(ignored[:10])}."] * bool(ignored)
         common, rare = assigned_chapters(submissions)
         chapters = options.selection.resolve(options.course, common).chapters
         version = self._version(submissions, chapters)
@@ -128,7 +130,6 @@ class _Class:
         if rare and not options.selection.is_explicit:
             stems = ", ".join(chapter.stem for chapter in rare)
             self.notices.append(f"Left out, as few handed it in: {stems}. Use --chapter to choose.")
-        self.marks = enrol(submissions, self.rosters)
         self.adjustments: dict[Mark, list[adjusting.Adjustment]] = {}
         if adjustments:
             points_of = {exercise.name: exercise.points for _, exercise in options.course}
@@ -289,12 +290,6 @@ class _Class:
             reports.student_page(mark, results, remarks, own)
 
     def _fill(self, gradebook: Gradebook, reports: Reports) -> None:
-        scored = [
-            m for m in self.marks if m.score is not None and (m.status != "missing" or m.score > 0)
-        ]
-        scores = {p: m.score or 0 for m in scored for p in m.people if p in gradebook.maxima}
-        reports.write(IMPORT_FILE, gradebook.filled(scores, reports.max_score))
-        for maximum in set(gradebook.maxima.values()) - {None, 0, reports.max_score}:
-            self.notices.append(f"{IMPORT_FILE} is scaled to the gradebook's {maximum:g} points.")
-        if left := len(scored) - len(scores):
-            self.notices.append(f"{left} graded, but not found in the gradebook: see their notes.")
+        content, notices = gradebook.filled(self.marks, reports.max_score)
+        reports.write(IMPORT_FILE, content)
+        self.notices += notices

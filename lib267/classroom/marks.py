@@ -1,12 +1,16 @@
 """One row of the results for each student: submissions joined with the roster."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 
+from lib267.classroom.files import Spool
 from lib267.classroom.naming import Owner
 from lib267.classroom.roster import Person, Roster, match
-from lib267.classroom.submissions import Status, Submission
+from lib267.classroom.submissions import Status, Submission, collect
+from lib267.classroom.unpacking import Download
+from lib267.exercises import Course
 
 
 @dataclass(eq=False)
@@ -28,9 +32,45 @@ class Mark:
     #: Where the store keeps the verdicts that count.
     keys: list[str] = field(default_factory=list)
     page: str = ""
+    #: Names this person in every run. A roster that arrives later may change it, and the old
+    #: key is then among the `aliases`.
+    key: str = ""
+    #: Every name and id that a table may call this person. Namesakes share some.
+    aliases: set[str] = field(default_factory=set)
+    group: str = ""
+    #: The score before any penalty, when the work came, and what lateness cost.
+    raw: float | None = None
+    time: datetime | None = None
+    penalty: float = 0.0
+    #: What the instructor should look at. Each is in `notes` too.
+    flags: list[str] = field(default_factory=list)
 
 
-def enrol(submissions: Sequence[Submission], rosters: Sequence[Roster]) -> list[Mark]:
+def enrol(
+    downloads: Sequence[Download],
+    course: Course,
+    spool: Spool,
+    rosters: Sequence[Roster],
+    settled: Mapping[str, str],
+) -> tuple[list[Mark], list[str]]:
+    """One mark for each person in the downloads, oldest first, or the rosters; and notices."""
+    submissions: dict[Owner, Submission] = {}
+    notices = []
+    for number, download in enumerate(downloads):
+        found, ignored = collect(download, course, spool)
+        notices += [f"Ignored, as nobody's work: {', '.join(ignored[:10])}."] * bool(ignored)
+        for each in found:
+            each.files = [replace(f, origin=replace(f.origin, download=number)) for f in each.files]
+            submissions[each.owner] = each
+    marks = _joined(list(submissions.values()), rosters)
+    for mark in marks:
+        mark.key = mark.student
+        mark.aliases = {mark.student, mark.id, *(n for p in mark.people for n in (p.name, *p.ids))}
+        mark.aliases.discard("")
+    return marks, notices
+
+
+def _joined(submissions: Sequence[Submission], rosters: Sequence[Roster]) -> list[Mark]:
     marks = [Mark(s.owner.name, s.owner.id, s) for s in submissions]
     for roster in rosters:
         marks += _absentees(marks, roster)

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 Parts = tuple[str, ...]
 
@@ -36,6 +37,10 @@ class Origin:
     late: bool = False
     #: It lay loose in the class's folder, so it need not be anybody's work.
     loose: bool = False
+    #: When it was handed in. With no zone, by the LMS's own clock.
+    time: datetime | None = None
+    #: Which download it came in, counted from the oldest.
+    download: int = 0
 
 
 def origins(paths: Sequence[Parts], files: set[Parts], stems: Sequence[str]) -> list[Origin]:

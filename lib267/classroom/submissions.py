@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from datetime import datetime
 from typing import Literal, TypeAlias
 
 from lib267.classroom import company, naming
 from lib267.classroom.files import WRONG_FORMATS, File, Spool, examine
 from lib267.classroom.naming import Owner, Parts
-from lib267.classroom.unpacking import walk
+from lib267.classroom.unpacking import Download
 from lib267.exercises import Chapter, Course
 from lib267.grading import reading
 from lib267.grading.belongings import Belongings, Tree, gather
@@ -24,6 +24,18 @@ class Choice:
     status: Status
     notebooks: list[File] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Attempt:
+    #: Several if nothing orders them. None if the attempt cannot be read.
+    notebooks: list[File]
+    #: With no zone, by the LMS's own clock.
+    time: datetime | None
+    #: Its place among the downloads, from 0.
+    download: int
+    #: The LMS itself calls it late.
+    late: bool = False
 
 
 @dataclass
@@ -47,6 +59,12 @@ class Submission:
                 folders[parts[:depth]][name] = found.size if found else None
         tree = Tree(folders.__getitem__, lambda parts: spool.content(files[parts]))
         return gather(tree, place(notebook), spool.get(notebook.digest))
+
+    def attempts(self, chapter: Chapter) -> list[Attempt]:
+        """Every attempt at the chapter, oldest first."""
+        notebooks = self.choose(chapter).notebooks
+        origins = [file.origin for file in notebooks[:1]]
+        return [Attempt(notebooks, o.time, o.download, o.late) for o in origins]
 
     def choose(self, chapter: Chapter) -> Choice:
         unreadable = [
@@ -94,12 +112,10 @@ def _unwrapped(files: list[File], is_zip: bool) -> list[File]:
     return files
 
 
-def collect(
-    source: Path, course: Course, spool: Spool, skip: set[Path]
-) -> tuple[list[Submission], list[str]]:
+def collect(download: Download, course: Course, spool: Spool) -> tuple[list[Submission], list[str]]:
     """Every student's submission, and the paths of files that are nobody's work."""
-    files = [examine(entry, course, spool) for entry in walk(source, skip) if entry.parts]
-    files = _unwrapped(company.without_the_course(files), source.is_file())
+    files = [examine(entry, course, spool) for entry in download.entries() if entry.parts]
+    files = _unwrapped(company.without_the_course(files), download.is_archive)
     origins = naming.origins(
         [file.parts for file in files],
         {file.parts for file in files if file.kind != "folder"},

@@ -30,6 +30,19 @@ class Entry:
     refusal: str = ""
 
 
+@dataclass(frozen=True)
+class Download:
+    """What an instructor hands over at one time: a folder, an archive or one file."""
+
+    name: str
+    is_archive: bool
+    entries: Callable[[], Iterator[Entry]]
+
+    @classmethod
+    def at(cls, path: Path, skip: set[Path]) -> "Download":
+        return cls(path.name, path.is_file(), partial(walk, path, skip))
+
+
 def walk(source: Path, skip: set[Path]) -> Iterator[Entry]:
     if source.is_dir():
         yield from _folder(source, (), skip)

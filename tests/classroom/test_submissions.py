@@ -9,6 +9,7 @@ from lib267.classroom import limits
 from lib267.classroom.files import Spool
 from lib267.classroom.marks import enrol
 from lib267.classroom.submissions import assigned_chapters, collect
+from lib267.classroom.unpacking import Download
 from lib267.grading import reading
 
 from support import COURSE, built
@@ -24,10 +25,8 @@ def found(tmp_path):
         source = tmp_path / "class.zip" if as_zip else write(tmp_path / "class", files)
         if as_zip:
             source.write_bytes(zipped(files))
-        submissions, _ = collect(source, COURSE, Spool(tmp_path), set())
-        choices = {
-            m.student: m.submission.choose(COURSE.chapter(1)) for m in enrol(submissions, [])
-        }
+        marks, _ = enrol([Download.at(source, set())], COURSE, Spool(tmp_path), [], {})
+        choices = {m.student: m.submission.choose(COURSE.chapter(1)) for m in marks}
         return {
             student: [file.origin.filename + "*" * file.origin.late for file in choice.notebooks]
             or f"{choice.status}: {' '.join(choice.notes)}"
@@ -146,5 +145,7 @@ def test_dangerous_and_oversized_files_are_refused_by_name(found, monkeypatch, t
 
 def test_a_stray_chapter_does_not_raise_everybodys_total(tmp_path):
     files = {f"{name}/hw.ipynb": GOOD for name in "abc"} | {"a/old.ipynb": built(8, solved=True)}
-    submissions, _ = collect(write(tmp_path / "class", files), COURSE, Spool(tmp_path), set())
+    submissions, _ = collect(
+        Download.at(write(tmp_path / "class", files), set()), COURSE, Spool(tmp_path)
+    )
     assert assigned_chapters(submissions) == ([COURSE.chapter(1)], [COURSE.chapter(8)])

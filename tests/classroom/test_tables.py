@@ -4,7 +4,7 @@ import pytest
 
 from lib267.classroom.adjustments import apply, read_adjustments
 from lib267.classroom.gradebook import Gradebook
-from lib267.classroom.marks import Mark, enrol
+from lib267.classroom.marks import Mark, _joined
 from lib267.classroom.naming import Owner
 from lib267.classroom.roster import read_roster
 from lib267.classroom.submissions import Submission
@@ -61,7 +61,7 @@ def test_a_doubtful_roster_is_refused(saved, text, encoding, cause):
 def test_nobody_is_dropped_or_merged(saved):
     roster = read_roster(saved("name,id\nAnn Lee,1\nAnn Lee,2\nBo Odé,3\nCy Roy,4\nDi Fox,5\n"))
     owners = [Owner("ann_lee"), Owner("odebo", "77", "canvas"), Owner("4"), Owner("guest")]
-    marks = enrol([Submission(owner, []) for owner in owners], [roster])
+    marks = _joined([Submission(owner, []) for owner in owners], [roster])
     assert {m.student: ([p.ids[0] for p in m.people], m.status, m.notes) for m in marks} == {
         "4": (["4"], "missing", []),
         "odebo": (["3"], "missing", []),
@@ -96,7 +96,8 @@ def test_nobody_is_dropped_or_merged(saved):
 )
 def test_only_the_scores_change_in_a_gradebook(saved, text, column, before, after):
     roster = read_roster(saved(text))
-    filled = Gradebook(roster, column).filled(dict.fromkeys(roster.people, 10.5), max_score=21)
+    marks = [Mark(p.name, people=[p], status="graded", score=10.5) for p in roster.people]
+    filled, _ = Gradebook(roster, column).filled(marks, max_score=21)
     for old, new in zip(before, after, strict=True):
         text = text.replace(old, new)
     assert filled == text.encode()
