@@ -10,17 +10,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from lib267.classroom import verdicts
 from lib267.classroom.sandbox import Sandbox
 from lib267.errors import UserError
-from lib267.exercises import Chapter, Code, Course
+from lib267.exercises import Chapter, Course
 from lib267.exercises.course import BUILT_IN
-from lib267.exercises.inspection import binds
 from lib267.exercises.judge import fault_of
 from lib267.exercises.result import Progress, Result
 from lib267.grading import fingerprints, reading, run
 from lib267.grading.belongings import Belongings
 
-MAX_SHOWN = 20_000
 IMPORT = re.compile(r"^(?:from ([\w.]+) import ([\w, ]+)|import ([\w.]+))", re.M)
 WORTH_WARMING = ("numpy", "scipy", "sklearn", "matplotlib", "ipywidgets", "lib267")
 
@@ -54,6 +53,7 @@ def _unpacked(name: str, files: tuple[tuple[str, bytes], ...]) -> tuple[Course, 
         del sys.modules[module]  # an earlier version, on a worker that outlives the run
     for cached in (reading.blank_cells, reading.ever_released, fingerprints.of_chapter):
         cached.cache_clear()
+    verdicts.released.cache_clear()
     return Course.load(str(Path(folder.name, name))), folder
 
 
@@ -103,29 +103,13 @@ def grade_notebook(
         raise
     except Exception as error:
         grade = Progress([fault_of(exercise, error) for exercise in chapter.exercises.values()])
-    return _as_stored(grade, cells)
+    return verdicts.as_stored(grade, chapter, cells, belongings)
 
 
 def given_up(
-    fault: str, setup: Setup, stem: str, cells: Sequence[reading.Cell], _: Belongings
+    fault: str, setup: Setup, stem: str, cells: Sequence[reading.Cell], belongings: Belongings
 ) -> dict[str, Any]:
     """What stands for the verdicts of a job that never returned."""
-    exercises = Course.load(setup.course).chapter(stem).exercises.values()
-    return _as_stored(Progress([Result.error(exercise, fault) for exercise in exercises]), cells)
-
-
-def _as_stored(grade: Progress, cells: Sequence[reading.Cell]) -> dict[str, Any]:
-    code = reading.code_of(cells)
-
-    def shown(result: Result) -> dict[str, Any]:
-        return result.to_json() | {"message": result.message[:MAX_SHOWN]}
-
-    def stored(result: Result) -> dict[str, Any]:
-        name, public = result.name, None
-        if isinstance(result.exercise, Code):
-            public = shown(grade.public.get(name, result)) | {"fault": ""}
-        own = "\n\n".join(source for source in code if name in source and binds(source, name))
-        return shown(result) | {"public": public, "code": own[:MAX_SHOWN]}
-
-    exercises = {result.name: stored(result) for result in grade.results}
-    return {"exercises": exercises, "remarks": grade.remarks[:20]}
+    chapter = Course.load(setup.course).chapter(stem)
+    grade = Progress([Result.error(exercise, fault) for exercise in chapter.exercises.values()])
+    return verdicts.as_stored(grade, chapter, cells, belongings)

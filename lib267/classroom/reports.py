@@ -32,7 +32,15 @@ def _number(value: float | None) -> str:
 
 
 class Reports:
-    def __init__(self, out: Path, store: Store, title: str, assigned: Mapping[str, Exercise]):
+    def __init__(
+        self,
+        out: Path,
+        store: Store,
+        title: str,
+        assigned: Mapping[str, Exercise],
+        detail: str = "everything",
+    ):
+        self.detail = detail
         self.out, self.store, self.title, self.assigned = out, store, title, assigned
         self.max_score = sum(exercise.points for exercise in assigned.values())
         self.statuses = {name: Counter[str]() for name in assigned}

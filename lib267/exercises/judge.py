@@ -59,7 +59,7 @@ def blame(result: Result, unpassed_helpers: Iterable[str]) -> Result:
     if result.status != "failed" or helper is None:
         return result
     message = f"Your function calls `{helper}`, which does not pass yet. Get that right first."
-    return Result(result.exercise, "failed", message, lacks=result.lacks)
+    return Result(result.exercise, "failed", message, lacks=result.lacks, blocked_by=helper)
 
 
 @functools.lru_cache(maxsize=256)

@@ -14,7 +14,7 @@ from lib267.markup import render
 
 Status: TypeAlias = Literal["passed", "failed", "todo", "error"]
 LABELS = {"passed": "Passed", "failed": "Not yet", "todo": "To do", "error": "Not checked"}
-STORED = ("status", "message", "mistake", "example", "fault", "lacks")
+STORED = ("status", "message", "mistake", "example", "fault", "lacks", "blocked_by")
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,8 @@ class Result:
     lacks: Sequence[str] = ()
     #: It passes once the earlier answers that it calls return the reference's types.
     adapted: bool = False
+    #: The earlier exercise that it calls, and that does not pass.
+    blocked_by: str = ""
 
     @classmethod
     def error(cls, exercise: Exercise, fault: str) -> "Result":
@@ -76,7 +78,7 @@ class Result:
 
     @classmethod
     def from_json(cls, exercise: Exercise, data: dict[str, Any]) -> "Result":
-        return cls(exercise, **{key: data[key] for key in STORED})
+        return cls(exercise, **{key: data[key] for key in STORED if key in data})
 
     @property
     def name(self) -> str:
