@@ -4,7 +4,6 @@ A cell is the course's if its digest was ever released, and otherwise it is the 
 """
 
 import copy
-import hashlib
 import json
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -13,7 +12,9 @@ from typing import Any
 
 from lib267.exercises import Chapter
 from lib267.exercises.inspection import binds
+from lib267.grading import reading
 from lib267.grading.reading import SETUP_CALL
+from lib267.workspace.statements import assigned
 
 Document = dict[str, Any]
 Cell = dict[str, Any]
@@ -26,12 +27,11 @@ def text_of(cell: Cell) -> str:
 
 
 def digest(cell: Cell) -> str:
-    content = f"{cell['cell_type']}\n{text_of(cell).strip()}"
-    return hashlib.sha256(content.encode(errors="replace")).hexdigest()[:12]
+    return reading.digest(cell["cell_type"], text_of(cell))
 
 
 def release_of(chapter: Chapter) -> tuple[Document, History]:
-    return json.loads(chapter.released), json.loads(chapter.history.read_bytes())
+    return json.loads(chapter.released), chapter.built("history")
 
 
 @dataclass
@@ -97,10 +97,13 @@ def merge(theirs: Document, release: Document, history: History) -> tuple[Docume
         elif digest(cell) not in withdrawn:  # an unedited copy goes with its original
             blocks[key].append(cell)
 
-    written = "\n".join(text_of(cell) for cell in cells if cell["cell_type"] == "code")
+    code = [text_of(cell) for cell in cells if cell["cell_type"] == "code"]
+    written, names = "\n".join(code), {name for text in code for name in assigned(text)}
     for key, cell in new.items():
         deleted_by_learner = base.get(key) == digest(cell)
-        answered_elsewhere = key.startswith("answer-") and binds(written, key[7:])
+        answered_elsewhere = key.startswith("answer-") and (
+            key[7:] in names or binds(written, key[7:])
+        )
         if key not in found and not deleted_by_learner and not answered_elsewhere:
             blocks[key] = [copy.deepcopy(cell)]
             changes.added.append(key)
