@@ -46,8 +46,12 @@ def _say(line: str) -> None:
     typer.echo(runnable(line))
 
 
+def _text(metavar: str, help_text: str) -> Any:
+    return typer.Option(metavar=metavar, help=help_text)
+
+
 def _file(help_text: str) -> Any:
-    return typer.Option(metavar="CSV", help=help_text)
+    return _text("TABLE", help_text)
 
 
 def _load(name: str | None, numbers: list[int] | None = None) -> tuple["Course", list["Chapter"]]:
@@ -197,22 +201,43 @@ def audit(
 
 @app.command()
 def grade(
-    submissions: Annotated[
-        Path,
-        typer.Argument(help="A folder of notebooks or of students' folders, or an LMS's zip."),
-    ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the results go.")],
+    submissions: Annotated[
+        list[Path] | None,
+        typer.Argument(help="Folders of work, or an LMS's downloads. They add to the earlier ones."),
+    ] = None,
     chapter: Chapters = None,
     exercise: Exercises = None,
-    code_only: CodeOnly = False,
+    code_only: Annotated[bool | None, typer.Option(help="Leave out the questions.")] = None,
     roster: Annotated[Path | None, _file("The class list, to add rows for missing work.")] = None,
     gradebook: Annotated[Path | None, _file("The LMS's export, to fill in as import.csv.")] = None,
     column: Annotated[
         str | None, typer.Option(metavar="TITLE", help="The assignment's column in the gradebook.")
     ] = None,
     adjustments: Annotated[
-        Path | None, _file("Your corrections: student, exercise, points, comment.")
+        list[Path] | None, _file("A marks file: student, exercise, points, comment. They add up.")
     ] = None,
+    withdraw: Annotated[
+        list[str] | None, _text("NAME", "Stop counting this download, marks file or table.")
+    ] = None,
+    feedback: Annotated[
+        str | None, _text("DETAIL", "What feedback shows: scores, causes or everything.")
+    ] = None,
+    due: Annotated[str | None, _text("TIME", 'When it was due, as in "2027-01-08 17:00".')] = None,
+    time_zone: Annotated[str | None, _text("ZONE", "Where it was due: Europe/London.")] = None,
+    grace: Annotated[
+        int | None, typer.Option(min=0, metavar="MINUTES", help="Lateness that is overlooked.")
+    ] = None,
+    penalty: Annotated[
+        str | None, _text("POINTS", "Taken off for each day late: points, or a share like 10%.")
+    ] = None,
+    extension: Annotated[
+        list[str] | None, _text("WHO=DAYS", "More days, or a new time, for one. May be repeated.")
+    ] = None,
+    attempt: Annotated[
+        str | None, _text("WHICH", 'The one that counts: latest, first, best or "on time".')
+    ] = None,
+    times: Annotated[Path | None, _file("Student and time, if the download has no times.")] = None,
     jobs: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Notebooks at once. Default: one a core.")
     ] = None,
@@ -223,27 +248,36 @@ def grade(
         bool, typer.Option(help="Isolate submissions. Without it they run with your own rights.")
     ] = True,
     time_factor: Annotated[
-        float, typer.Option(min=0.01, metavar="X", help="Multiply the time limits by X.")
-    ] = 1.0,
+        float | None, typer.Option(min=0.01, metavar="X", help="Multiply the time limits by X.")
+    ] = None,
     course_name: CourseName = None,
     course_version: Annotated[
         str | None,
         typer.Option(metavar="V", help="Count this version's exercises. Default: the class's own."),
     ] = None,
 ) -> None:
-    """Grade a class. Run it again to resume, or to regrade only what changed."""
+    """Grade a class. The results folder remembers it all, so later give only what is new."""
     from lib267.classroom.assignment import Selection
     from lib267.classroom.grading import Options, grade_class
 
+    if wrong := [text for text in extension or () if "=" not in text]:
+        raise UserError(f'Write --extension like "Ada Lovelace=2", not {wrong[0]}.')
+    pairs = [text.rpartition("=") for text in extension or ()]
+    policy = {"due": due, "time_zone": time_zone, "grace_minutes": grace, "attempt": attempt}
     options = Options(
-        submissions,
+        submissions or (),
         out,
-        _load(course_name)[0],
+        _load(course_name)[0] if course_name else None,
         Selection(chapter or (), exercise or (), code_only),
         roster=roster,
         gradebook=gradebook,
         column=column,
-        adjustments=adjustments,
+        adjustments=adjustments or (),
+        withdraw=withdraw or (),
+        feedback=feedback,
+        times=times,
+        policy=policy | {"penalty_per_day": penalty},
+        extensions={who.strip(): until.strip() for who, _, until in pairs},
         jobs=jobs,
         scheduler=scheduler,
         isolated=sandbox,

@@ -1,12 +1,10 @@
-"""The instructor's own corrections, applied on top of every run."""
+"""Marks files: the instructor's own corrections, which add up and are applied in every run."""
 
-import difflib
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from lib267.classroom.marks import Mark
 from lib267.classroom.tables import heading, read_table
 
 NEEDED = {"student", "exercise", "points"}
@@ -23,33 +21,45 @@ class Adjustment:
     stale: bool = False
 
 
-def read_adjustments(
-    path: Path, marks: Sequence[Mark], points_of: Mapping[str, int]
-) -> dict[Mark, list[Adjustment]]:
+class Given(NamedTuple):
+    """A row of a marks file."""
+
+    student: str
+    exercise: str
+    points: float | None
+    comment: str
+    line: int = 0
+    #: Another file has since taken its file's name.
+    overwritten: bool = False
+
+    @property
+    def says(self) -> tuple[str, float | None, str]:
+        return self.exercise, self.points, self.comment
+
+    @property
+    def about(self) -> tuple[str, str]:
+        return heading(self.student), self.exercise
+
+    def __str__(self) -> str:
+        if self.points is None:
+            return f"the comment on {self.exercise or 'the total'}"
+        if self.exercise:
+            return f"{self.points:g} for {self.exercise}"
+        return f"{self.points:+g} on the total"
+
+
+def read_marks(path: Path, points_of: Mapping[str, int]) -> list[Given]:
     table = read_table(path, lambda found: found >= NEEDED, "student, exercise, points, comment")
     columns = [table.column(name) for name in ("student", "exercise", "points")]
     comment = table.column("comment", "comments")
-    exact = {mark.student: mark for mark in marks}
-    aliases: dict[str, set[Mark]] = defaultdict(set)
-    for mark in marks:
-        names = [mark.student, mark.id, *(n for p in mark.people for n in (p.name, *p.ids))]
-        for alias in filter(None, names):
-            aliases[heading(alias)].add(mark)
     exercises = {heading(name): name for name in points_of}
-
-    adjustments: dict[Mark, list[Adjustment]] = defaultdict(list)
+    rows, values = [], dict[tuple[str, str], float]()
     for row in table.rows:
         student, typed, points = (row[column] for column in columns)
-        found = {exact[student]} if student in exact else aliases[heading(student)]
-        if len(found) != 1:
-            close = [m.student for m in found] or difflib.get_close_matches(student, exact, 3)
-            advice = f" Did you mean {' or '.join(sorted(close))}?" if close else ""
-            raise table.error(row, f"{student!r} is not exactly one student.{advice}")
         if typed and heading(typed) not in exercises:
             raise table.error(row, f"there is no exercise called {typed!r}.")
         exercise = exercises.get(heading(typed), "")
         value = table.number(row, columns[2]) if points else None
-        own = adjustments[next(iter(found))]
         if exercise and value is not None:
             if points.startswith("+") or not 0 <= value <= points_of[exercise]:
                 raise table.error(
@@ -57,26 +67,20 @@ def read_adjustments(
                     f"give the new points for {exercise}, from 0 to {points_of[exercise]}. "
                     "To add or take off points, leave the exercise empty.",
                 )
-            if any(a.exercise == exercise and a.points not in (None, value) for a in own):
+            if values.setdefault((student, exercise), value) != value:
                 raise table.error(row, f"{student} has other points for {exercise} above.")
-        own.append(Adjustment(exercise, value, row[comment]))
-    return adjustments
+        rows.append(Given(student, exercise, value, row[comment], row.line))
+    return rows
 
 
-def apply(mark: Mark, adjustments: Sequence[Adjustment], assigned: Mapping[str, object]) -> None:
-    """Set the mark's points and score. Work that was not graded has no score until it is given one."""
-    extra = 0.0
-    for adjustment in adjustments:
-        if adjustment.points is not None and adjustment.exercise in assigned:
-            mark.points[adjustment.exercise] = adjustment.points
-        elif adjustment.points is not None and not adjustment.exercise:
-            extra += adjustment.points
-    complete = len(mark.points) == len(assigned)
-    if mark.status == "not graded":
-        mark.status = "graded" if complete else mark.status
-    if (
-        mark.status in ("graded", "missing")
-        or complete
-        or (extra > 0 and mark.status != "not graded")
-    ):
-        mark.score = max(sum(mark.points.values()) + extra, 0)
+def merged(old: Sequence[Given], new: Sequence[Given]) -> list[Given]:
+    """What a marks file holds once it has changed.
+
+    If it was emptied or still has one of its rows, it was edited, and a deleted row is withdrawn.
+    Otherwise it is another file under the same name, and the rows that it is silent on stay.
+    """
+    before = {(row.about, row.says) for row in old if not row.overwritten}
+    edited = not new or any((row.about, row.says) in before for row in new)
+    mentioned = {row.about for row in new}
+    staying = [row for row in old if row.about not in mentioned and (row.overwritten or not edited)]
+    return [*(row._replace(overwritten=True) for row in staying), *new]

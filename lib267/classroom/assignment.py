@@ -19,12 +19,17 @@ class Assignment:
     def title(self) -> str:
         return ", ".join(chapter.stem for chapter in self.chapters)
 
+    @property
+    def max_score(self) -> int:
+        return sum(exercise.points for exercise in self.exercises.values())
+
 
 @dataclass(frozen=True)
 class Selection:
     chapters: Sequence[int] = ()
     exercises: Sequence[str] = ()
-    code_only: bool = False
+    #: None leaves it as a results folder remembers it.
+    code_only: bool | None = None
 
     @property
     def is_explicit(self) -> bool:

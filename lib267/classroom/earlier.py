@@ -1,0 +1,168 @@
+"""Results folders of format 1, which kept their outputs but neither downloads nor options."""
+
+import csv
+import hashlib
+import html
+import io
+import re
+import shutil
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, get_args
+
+from lib267.classroom.assignment import Assignment, Selection
+from lib267.classroom.changes import Row
+from lib267.classroom.directory import Directory
+from lib267.classroom.files import File, Spool
+from lib267.classroom.gradebook import Gradebook
+from lib267.classroom.marks import Mark
+from lib267.classroom.options import Options
+from lib267.classroom.roster import read_roster
+from lib267.classroom.settings import Settings
+from lib267.classroom.store import FORMAT, Store
+from lib267.classroom.submissions import Status
+from lib267.errors import UserError
+from lib267.exercises import Course
+from lib267.exercises.course import BUILT_IN
+from lib267.exercises.inspection import binds
+from lib267.grading import reading
+
+FOLDER = "earlier/format-1"
+COLUMNS = ["student", "status", "score", "max_score", "late", "id", "notes"]
+#: Stands for the answers of work that could not be read.
+NO_CODE = "earlier"
+CARRIED = "Kept from the earlier grades.csv, as no download that was given since has their work."
+CARD = re.compile(r"<code>(\w+)</code></strong> · .*?</div>\s*<div>.*?</div>\s*(?:<pre>(.*?)</pre>)?", re.S)
+
+
+def _digest(code: str) -> str:
+    return hashlib.sha256(ascii(code.split()).encode()).hexdigest()[:16]
+
+
+def _read(path: Path) -> list[dict[str, Any]]:
+    try:
+        text = path.read_bytes().decode("utf-8-sig")
+        header, *rows = csv.reader(io.StringIO(text, newline=""))
+        if header[: len(COLUMNS)] != COLUMNS:
+            raise ValueError("its first columns have changed")
+        found: list[dict[str, Any]] = []
+        for row in filter(any, rows):
+            cells = dict(zip(header, row, strict=True))
+            points = {name: cells[name] for name in header[len(COLUMNS) :]}
+            if cells["status"] not in get_args(Status):
+                raise ValueError(f"{cells['status']!r} is no status")
+            found.append(
+                {name: re.sub(r"^'(?=\s*[=+@-])", "", cells[name]) for name in COLUMNS}
+                | {"score": float(cells["score"]) if cells["score"] else None}
+                | {"max": int(cells["max_score"]), "answers": dict.fromkeys(points, "")}
+                | {"points": {name: float(cell) for name, cell in points.items() if cell}}
+            )
+    except (ValueError, csv.Error) as error:
+        raise UserError(
+            f"{path} is no longer as lib267 wrote it ({error}). Undo that, or move it away and give"
+            " all the downloads again."
+        ) from None
+    return found
+
+
+def upgrade(out: Path, store: Store, settings: Settings, options: Options, course: Course) -> None:
+    """Copy the outputs aside, and read from them what the folder should have remembered."""
+    state, grades = store.state, out / "grades.csv"
+    if course.package == BUILT_IN:
+        settings["version"] = "1"  # it had no other
+    rows = _read(grades) if grades.exists() else []
+    if names := list(rows[0]["answers"]) if rows else []:
+        _recall_selection(names, course, settings)
+    for name in state["written"]:
+        if (out / name).is_file():
+            (out / FOLDER / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(out / name, out / FOLDER / name)
+    if rows:
+        settings["earlier_grades"] = f"{FOLDER}/grades.csv"
+    if marks := state.pop("adjustments", None):
+        if Path(marks).is_file():
+            settings["marks"] = [settings.spelling(Path(marks))]
+        elif not options.adjustments:
+            raise UserError(f"{marks} is missing. Give its place with --adjustments.")
+    if (book := out / FOLDER / "import.csv").exists() and not options.gradebook:
+        # It is the whole gradebook, but which column was filled is told only if it has just one.
+        with suppress(UserError):
+            roster = read_roster(book)
+            settings["roster"] = f"{FOLDER}/import.csv"
+            Gradebook(roster, options.column)
+            settings["gradebook"], settings["roster"] = settings["roster"], ""
+        if not settings["gradebook"]:
+            del state["written"]["import.csv"]
+    state.pop("salt", None)
+    state["format"] = FORMAT
+    state["logged"] = {"settings": dict(settings.values), "copies": [], "rows": None}
+
+
+def _recall_selection(names: list[str], course: Course, settings: Settings) -> None:
+    if unknown := set(names) - {exercise.name for _, exercise in course}:
+        raise UserError(f"This folder was graded on {min(unknown)}. Give its course with --course.")
+    settings["chapters"] = sorted({course.chapter_of(name).number for name in names})
+    for code_only in (False, True):
+        selection = Selection(settings["chapters"], (), code_only)
+        with suppress(UserError):
+            if set(selection.resolve(course, [], settings["version"]).exercises) == set(names):
+                settings["code_only"] = code_only
+                return
+    settings["exercises"] = names
+
+
+class Earlier:
+    """The rows of the old grades.csv. Each stands until a download brings that student's work."""
+
+    def __init__(self, grades: Path | None, marks: list[Mark], spool: Spool) -> None:
+        """Adds to `marks` the students whom only the old file knows."""
+        self._spool = spool
+        self.rows: dict[Mark, Row] = {}
+        self.pages: dict[Mark, Path] = {}
+        if not grades:
+            return
+        pages = {}
+        for path in grades.parent.glob("feedback/*.html"):
+            text = path.read_text("utf-8", errors="replace")
+            if title := re.search(r"<h1>(.*?)</h1>", text):
+                code = {name: _digest(html.unescape(code)) for name, code in CARD.findall(text)}
+                pages[html.unescape(title[1])] = path, code
+        directory, by_id = Directory(marks), {mark.id: mark for mark in marks if mark.id}
+        for row in _read(grades):
+            named = directory.all_called(row["student"])
+            both = named & directory.all_called(row["id"])
+            found = both or named or ({by_id[row["id"]]} if row["id"] in by_id else set())
+            mark = next(iter(found)) if len(found) == 1 else None
+            if not mark or mark in self.rows:
+                name = row["student"] + " (earlier)" * bool(named)
+                marks.append(mark := Mark(name, row["id"], key=name, aliases={name, row["id"]}))
+            mark.aliases.add(row["student"])
+            page, code = pages.get(row["student"], (None, {}))
+            if row["status"] != "missing":
+                row["answers"] = {name: code.get(name, NO_CODE) for name in row["answers"]}
+            self.rows[mark] = row | {"key": mark.key, "hand": [], "penalty": 0, "page": page}
+        marks.sort(key=lambda mark: (mark.student.casefold(), mark.student))
+
+    def digests(self, notebook: File, name: str) -> list[str]:
+        """The answer as the old pages showed it, which is all that they tell of what was judged."""
+        if not self.rows:
+            return []
+        code = reading.code_of(self._spool.get(notebook.digest))
+        return [_digest("\n\n".join(s for s in code if name in s and binds(s, name)))]
+
+    def carry(self, mark: Mark, assignment: Assignment) -> dict[str, list[str]]:
+        """Give a mark with no work its old points. Returns their answers."""
+        row = self.rows.get(mark)
+        if not row or row["status"] == "missing":
+            return {}
+        names = row["answers"].keys() & assignment.exercises.keys()
+        if not names:
+            return {}
+        mark.points = {name: points for name, points in row["points"].items() if name in names}
+        mark.status, mark.late = row["status"], bool(row["late"])
+        if mark.status == "graded" and len(mark.points) < len(assignment.exercises):
+            mark.status = "not graded"
+        mark.notes += filter(None, [row["notes"], CARRIED])
+        if row["page"]:
+            self.pages[mark] = row["page"]
+        return {name: [row["answers"][name]] for name in names}
