@@ -204,7 +204,9 @@ def grade(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the results go.")],
     submissions: Annotated[
         list[Path] | None,
-        typer.Argument(help="Folders of work, or an LMS's downloads. They add to the earlier ones."),
+        typer.Argument(
+            help="Folders of work, or an LMS's downloads. They add to the earlier ones."
+        ),
     ] = None,
     chapter: Chapters = None,
     exercise: Exercises = None,

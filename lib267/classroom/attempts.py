@@ -28,7 +28,9 @@ def _content(submission: Submission, attempt: Attempt | None, runner: Runner) ->
     if attempt and attempt.notebooks:
         return repr([(file.path, runner.content(submission, file)) for file in attempt.notebooks])
     files = [f for f in submission.files if not attempt or f.origin.download == attempt.download]
-    return repr(sorted({(f.path, f.size, f.digest, f.problem) for f in files if not f.chapter or f.problem}))
+    return repr(
+        sorted({(f.path, f.size, f.digest, f.problem) for f in files if not f.chapter or f.problem})
+    )
 
 
 def _new_ones(
@@ -69,7 +71,9 @@ def candidates(
             note = f"Graded attempt {number} of {len(pairs)}: {attempt.notebooks[0].path}."
             choice = Choice("graded", attempt.notebooks, [note] * (len(pairs) > 1))
         else:
-            problems = [f"{f.path}: {f.problem}" for f in submission.files if f.kind == "unreadable"]
+            problems = [
+                f"{f.path}: {f.problem}" for f in submission.files if f.kind == "unreadable"
+            ]
             choice = Choice("unreadable", notes=list(dict.fromkeys(problems)))
         time = attempt.time and policy.local(attempt.time)
         found.append(Candidate(choice, content, attempt.download, time, attempt.late))

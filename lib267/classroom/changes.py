@@ -41,7 +41,9 @@ def _causes(old: Row, new: Row) -> Iterator[str]:
     if "work" not in old:
         yield "graded again by a newer lib267"
     elif old["work"] != new["work"]:
-        yield f"the work that counts is now {new['from']}" if new["from"] else "no work is theirs now"
+        yield (
+            f"the work that counts is now {new['from']}" if new["from"] else "no work is theirs now"
+        )
     elif any(new["auto"].get(name, 0) != old["auto"].get(name, 0) for name in _common(old, new)):
         yield "graded again, as the course, lib267 or the way of running has changed"
     if old["answers"].keys() != new["answers"].keys() or old["max"] != new["max"]:
@@ -65,7 +67,9 @@ def compare(
             causes += [f"the penalty for lateness is {new['penalty']:g}"] * bool(new["penalty"])
             why = "; ".join(filter(None, causes)) or "nothing handed in"
             yield f"{mark.student}: new -> {_shown(new)} ({why})."
-        elif any(old[part] != new[part] for part in ("student", "status", "score", "max", "points")):
+        elif any(
+            old[part] != new[part] for part in ("student", "status", "score", "max", "points")
+        ):
             causes = [f"was called {old['student']}"] * (old["student"] != mark.student)
             why = "; ".join([*causes, *_causes(old, new)]) or " ".join(mark.notes)
             yield f"{mark.student}: {_shown(old)} -> {_shown(new)} ({why or 'graded again'})."

@@ -57,4 +57,6 @@ def _settle_version(
     elif not asked:
         notice += ", which this folder now keeps. --course-version changes it"
     others = Counter(other for other in held if other != version)
-    return notice + "".join(f". Notebooks of version {v}: {n}" for v, n in others.most_common(3)) + "."
+    return (
+        notice + "".join(f". Notebooks of version {v}: {n}" for v, n in others.most_common(3)) + "."
+    )

@@ -32,7 +32,9 @@ COLUMNS = ["student", "status", "score", "max_score", "late", "id", "notes"]
 #: Stands for the answers of work that could not be read.
 NO_CODE = "earlier"
 CARRIED = "Kept from the earlier grades.csv, as no download that was given since has their work."
-CARD = re.compile(r"<code>(\w+)</code></strong> · .*?</div>\s*<div>.*?</div>\s*(?:<pre>(.*?)</pre>)?", re.S)
+CARD = re.compile(
+    r"<code>(\w+)</code></strong> · .*?</div>\s*<div>.*?</div>\s*(?:<pre>(.*?)</pre>)?", re.S
+)
 
 
 def _digest(code: str) -> str:

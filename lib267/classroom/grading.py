@@ -48,7 +48,9 @@ class Summary:
         headline = f"{self.assignment.title}: {statuses}. Notebooks run this time: {self.ran}."
         troubled = [mark for mark in self.marks if mark.status in ("unreadable", "ambiguous")]
         lines = [f"{m.student} ({m.status}): {' '.join(m.notes)}" for m in troubled[:20]]
-        return map(changes.printable, [*self.alerts, headline, *self.changes, *lines, *self.notices])
+        return map(
+            changes.printable, [*self.alerts, headline, *self.changes, *lines, *self.notices]
+        )
 
 
 def grade_class(options: Options) -> Summary:
@@ -89,11 +91,15 @@ class _Class:
             raise UserError(f"There are no submissions in {', '.join(sources) or NAME}.")
         self.last = store.state["logged"] or {"rows": []}
         version = self.last.get("settings", {}).get("version", "")
-        self.assignment, self.alerts, notices = choosing.settle(settings, course, submissions, version)
+        self.assignment, self.alerts, notices = choosing.settle(
+            settings, course, submissions, version
+        )
         self.notices += notices
 
         old_grades = settings["earlier_grades"]
-        self.earlier = Earlier(settings.place(old_grades) if old_grades else None, self.marks, spool)
+        self.earlier = Earlier(
+            settings.place(old_grades) if old_grades else None, self.marks, spool
+        )
         directory = Directory(self.marks)
         self.old_rows = self.last["rows"]
         if self.old_rows is None:  # the last run was of format 1
@@ -101,7 +107,12 @@ class _Class:
         self.before = changes.earlier_rows(self.old_rows, directory)
         self.policy = Policy(settings, tables.get("times"), directory)
         self.hand = HandMarks(
-            memory.marks(), memory.fresh, store.state["ties"], self.assignment, directory, self.before
+            memory.marks(),
+            memory.fresh,
+            store.state["ties"],
+            self.assignment,
+            directory,
+            self.before,
         )
         own = memory.own | set(map(settings.place, settings["downloads"]))
         setup = setup_for(options, course, self.assignment.chapters, settings["time_factor"], own)
@@ -135,7 +146,9 @@ class _Class:
         if "settings" in self.last:
             said = lines or ["No score has changed."]
         else:
-            said = [f"{NAME} remembers the assignment, and {changes.NAME} has every score's history."]
+            said = [
+                f"{NAME} remembers the assignment, and {changes.NAME} has every score's history."
+            ]
         log.record({"settings": values, "copies": copies, "rows": list(rows.values())}, lines, said)
 
     def _write(self, adjustments: Mapping[Mark, Sequence[Adjustment]]) -> None:
@@ -157,7 +170,9 @@ class _Class:
         elif (out / IMPORT_FILE).exists() and IMPORT_FILE not in self.store.state["written"]:
             self.alerts.append(f"{IMPORT_FILE} is not up to date. Give --gradebook and --column.")
         reports.finish(self.marks, self.alerts + self.notices)
-        self.notices += [f"An edited file was in the way, and is kept as {p}." for p in reports.kept]
+        self.notices += [
+            f"An edited file was in the way, and is kept as {p}." for p in reports.kept
+        ]
 
     def _fill(self, gradebook: Gradebook, reports: Reports) -> None:
         marks = self.marks

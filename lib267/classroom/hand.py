@@ -130,8 +130,7 @@ class HandMarks:
         if scored or (totals and extra >= 0 and mark.status != "not graded"):
             self._add_up(mark, totals, extra)
             if scored and totals and mark.raw == sum(mark.points.values()):
-                if mark.status != "missing" or extra:
-                    self._flag(mark, f"{' and '.join(map(str, totals))} changes nothing.")
+                self._flag(mark, f"{' and '.join(map(str, totals))} changes nothing.")
         elif idle := [str(held) for held in live if held.row.points is not None]:
             total = "" if mark.status == "not graded" else ", or a total"
             text = f"There is no score yet, despite {' and '.join(idle)}"

@@ -82,7 +82,7 @@ class Marker:
         adjustments, by_hand = self.hand.apply(mark, answers)
         self._penalise(mark, [o.attempt for o in outcomes if o.status != "missing"], adjustments)
         work = [o.attempt.content for o in outcomes if o.status != "missing"]
-        row = {"key": mark.key, "student": mark.student, "status": mark.status}
+        row: Row = {"key": mark.key, "student": mark.student, "status": mark.status}
         row |= {"score": mark.score, "max": self.assignment.max_score, "points": mark.points}
         row |= {"auto": auto, "hand": by_hand, "penalty": mark.penalty, "from": origin}
         row |= {"work": _digest(repr(work)), "answers": {n: a[0] for n, a in answers.items()}}
@@ -153,7 +153,9 @@ class Marker:
             mark.late |= outcome.attempt.late
             for name, result in outcome.results.items():
                 if result["status"] == "error":
-                    fault = f"Not graded, through a fault of the course or lib267: {result['fault']}"
+                    fault = (
+                        f"Not graded, through a fault of the course or lib267: {result['fault']}"
+                    )
                     affected[fault].append(name)
                 for lack in result["lacks"]:
                     affected[f"The grader lacks {lack}."].append(name)

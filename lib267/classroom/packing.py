@@ -34,8 +34,6 @@ def needed_files(course: Course, chapters: Sequence[Chapter]) -> dict[str, bytes
     # Where no secret can be kept, an empty one stops each grading from making up its own.
     files = {} if course.secret else {SECRET_FILE: b""}
     files |= files_of(course.folder)
-    for link in filter(Path.is_symlink, course.folder.glob("[!.]*")):
-        files |= {f"{link.name}/{name}": content for name, content in files_of(link).items()}
     named, packed = {"__init__", *own}, dict[str, bytes]()
 
     def is_needed(path: PurePosixPath) -> bool:

@@ -57,7 +57,9 @@ class Memory:
     def _remembered_course(self) -> Course:
         name = self.settings["course"]
         if name != BUILT_IN and not self.settings.place(name).exists():
-            raise UserError(f"The course {name} of {NAME} is missing. Give its place with --course.")
+            raise UserError(
+                f"The course {name} of {NAME} is missing. Give its place with --course."
+            )
         return Course.load(name if name == BUILT_IN else str(self.settings.place(name)))
 
     def _spelling_of(self, course: Course) -> str:

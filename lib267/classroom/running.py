@@ -1,5 +1,6 @@
 """Running the notebooks whose verdicts the store does not hold yet."""
 
+import functools
 import hashlib
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -41,6 +42,7 @@ class Runner:
     def __init__(self, options: Options, setup: job.Setup, store: Store, spool: Spool) -> None:
         self._options, self._setup, self._store, self._spool = options, setup, store, spool
         self._packages = fingerprints.packages()
+        self._outside = functools.cache(fingerprints.of_outside)
         self._belongings: dict[File, str] = {}
 
     def content(self, submission: Submission, notebook: File) -> tuple[str, str]:
@@ -54,6 +56,7 @@ class Runner:
         assert notebook.chapter
         setup = self._setup
         parts = [*self.content(submission, notebook), setup.checks[notebook.chapter.stem]]
+        parts += [self._outside(notebook.chapter)]
         parts += [repr((setup.time_factor, setup.isolated, self._packages))]
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 

@@ -53,6 +53,7 @@ def saved_grade(path: Path, chapter: Chapter) -> Progress:
         reading.code_of(cells),
         files,
         fingerprints.of_chapter(chapter),
+        fingerprints.of_outside(chapter),
         fingerprints.packages(),
     ]
     key = hashlib.sha256(pickle.dumps(state)).hexdigest()

@@ -57,8 +57,9 @@ def test_a_rerun_regrades_only_what_changed_and_keeps_edited_reports(tmp_path):
     (tmp_path / "class" / "s02.ipynb").unlink()
     again = grade(tmp_path)
     assert "run this time: 1" in again.out
-    assert again.scores == {"s00": "21", "s01": "21"}
+    assert again.scores == {"s00": "21", "s01": "21", "s02": "21"}
     assert [path.read_text() for path in (tmp_path / "out").glob("grades.edited-*")] == ["my notes"]
+    assert grade(tmp_path, "--withdraw", "class@1").scores == {"s00": "21", "s01": "21"}
     assert not (tmp_path / "out" / "feedback" / "s02.html").exists()
 
 

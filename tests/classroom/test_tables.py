@@ -2,7 +2,6 @@
 
 import pytest
 
-from lib267.classroom.adjustments import apply, read_adjustments
 from lib267.classroom.gradebook import Gradebook
 from lib267.classroom.marks import Mark, _joined
 from lib267.classroom.naming import Owner
@@ -106,28 +105,3 @@ def test_only_the_scores_change_in_a_gradebook(saved, text, column, before, afte
 def test_the_assignments_column_is_never_guessed(saved):
     with pytest.raises(UserError, match=r'--column: "Quiz \(7\)", "Week 1'):
         Gradebook(read_roster(saved(CANVAS)), None)
-
-
-def test_adjustments_replace_an_exercise_or_add_to_the_total(saved):
-    ann = Mark("Ann", status="graded", points={"line": 0, "other": 3})
-    bo = Mark("Bo", status="unreadable")
-    path = saved("Student;Exercise;Points;Comment\nann;LINE;1,5;close\nAnn;;-1;late\nBo;;-1;late\n")
-    for mark, own in read_adjustments(path, [ann, bo], {"line": 3}).items():
-        apply(mark, own, {"line": 3, "other": 3})
-    assert (ann.score, bo.score) == (3.5, None)
-
-
-@pytest.mark.parametrize(
-    ("row", "cause"),
-    [
-        ("Anne,line,1", "Did you mean Ann"),
-        ("Ann,lime,1", "no exercise called 'lime'"),
-        ("Ann,line,+1", "give the new points"),
-        ("Ann,line,4", "from 0 to 3"),
-        ("Ann,line,two", "not a number"),
-        ("Ann,line,1\nAnn,line,2", "line 3: Ann has other points"),
-    ],
-)
-def test_a_doubtful_adjustment_is_refused(saved, row, cause):
-    with pytest.raises(UserError, match=cause):
-        read_adjustments(saved(f"student,exercise,points\n{row}"), [Mark("Ann")], {"line": 3})
