@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from lib267.classroom.files import WRONG_FORMATS, File
+from lib267.classroom.naming import Parts
 from lib267.grading.belongings import SOLUTIONS
 
 #: A notebook's or a script's code.
@@ -57,7 +58,10 @@ def without_helper_notebooks(files: list[File], code: Code) -> list[File]:
     used = {file: names_used(code(file)) for file in notebooks}
 
     def runs(one: File, other: File) -> bool:
-        return one.chapter == other.chapter and other.origin.filename in used[one]
+        names = {other.origin.filename, other.origin.original}
+        return one.chapter == other.chapter and not names.isdisjoint(
+            used[one] - {"", one.origin.original}
+        )
 
     helpers = {b for a in notebooks for b in notebooks if runs(a, b) and not runs(b, a)}
     return [replace(f, kind="other", chapter=None) if f in helpers else f for f in files]
@@ -68,30 +72,35 @@ def loose_helpers(files: Sequence[File], code: Code) -> dict[File, list[File]]:
 
     Nothing that is somebody's work, or that has another student's name on it, is among them.
     """
-    loose = [f for f in files if f.origin.loose and f.kind == "notebook"]
-    entries: dict[str, list[File]] = defaultdict(list)
-    for file in files if loose else ():
-        entries[file.parts[0]].append(file)
+    folders: dict[Parts, dict[str, list[File]]] = defaultdict(lambda: defaultdict(list))
+    for file in files:
+        depth = file.origin.depth
+        folders[file.parts[:depth]][file.parts[depth]].append(file)
+    return {n: used for entries in folders.values() for n, used in _borrowings(entries, code)}
+
+
+def _borrowings(entries: Mapping[str, list[File]], code: Code) -> Iterator[tuple[File, list[File]]]:
+    loose = [
+        f for inside in entries.values() for f in inside if f.origin.loose and f.kind == "notebook"
+    ]
     spare = {top: inside for top, inside in entries.items() if not any(map(_is_work, inside))}
-    students = {f.origin.owner.name.casefold() for f in loose if f.parts[0] not in spare}
-    found: dict[File, list[File]] = {}
+    students = {f.origin.owner.name.casefold() for f in loose if f.parts[-1] not in spare}
     for notebook in loose if spare else ():
-        own, taken, tops = notebook.origin.owner.name.casefold(), [notebook], {notebook.parts[0]}
+        own, taken, tops = notebook.origin.owner.name.casefold(), [notebook], {notebook.parts[-1]}
         for file in taken:
             for top in sorted(names_used(code(file)) & spare.keys() - tops):
                 if (named := _names_in(top) & students) and own not in named:
                     continue
                 tops.add(top)
                 taken += spare[top]
-        found[notebook] = taken[1:]
-    return found
+        yield notebook, taken[1:]
 
 
 def _is_work(file: File) -> bool:
     wrong_format = file.path.lower().endswith(WRONG_FORMATS) and file.kind != "folder"
     damaged = file.kind == "unreadable"
     return bool(file.version or file.origin.owner.system or damaged or wrong_format) or (
-        file.kind == "notebook" and len(file.parts) > 1
+        file.kind == "notebook" and not file.origin.loose
     )
 
 

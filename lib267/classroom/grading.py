@@ -87,6 +87,7 @@ class _Class:
         sources, downloads = [source for source, _ in pairs], [download for _, download in pairs]
         self.marks, self.notices = enrol(downloads, course, spool, rosters, settings["settled"])
         submissions = [mark.submission for mark in self.marks if mark.submission]
+        submissions = submissions or [work for mark in self.marks for work in mark.doubtful]
         if not (submissions or store.state["logged"]):
             raise UserError(f"There are no submissions in {', '.join(sources) or NAME}.")
         self.last = store.state["logged"] or {"rows": []}
@@ -126,8 +127,6 @@ class _Class:
         ran = self.runner.run(self.marker.notebooks(self.marks))
         rows, adjustments = {}, {}
         for mark in self.marks:
-            if book := self.gradebook:
-                mark.late |= any(map(book.is_late, book.maxima.keys() & mark.people))
             rows[mark], adjustments[mark] = self.marker.mark(mark)
         self.alerts = _alerts(self.marks) + self.alerts
         self.notices += [*self.memory.notices, *self.policy.remarks(), *self.hand.notices]
@@ -183,6 +182,7 @@ class _Class:
                 f"{IMPORT_FILE} has the penalties taken off. If your LMS has a late policy of its"
                 f" own, as Canvas may, set lms_deducts = true in {NAME}."
             )
-        content, notices = gradebook.filled(marks, self.assignment.max_score)
+        before = self.memory.out / IMPORT_FILE
+        content, notices = gradebook.filled(marks, self.assignment.max_score, before)
         reports.write(IMPORT_FILE, content)
         self.notices += notices

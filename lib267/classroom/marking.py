@@ -14,6 +14,7 @@ from lib267.classroom.changes import Row
 from lib267.classroom.earlier import NO_CODE, Earlier
 from lib267.classroom.files import File
 from lib267.classroom.hand import HandMarks, flag
+from lib267.classroom.identity import SETTLE, line
 from lib267.classroom.marks import Mark
 from lib267.classroom.policy import Policy
 from lib267.classroom.running import Runner
@@ -105,7 +106,11 @@ class Marker:
             scored = zip(notebooks, points, strict=True)
             files = ", ".join(f"{file.path} scores {sum(p)}" for file, p in scored)
             outcome.status = "ambiguous"
-            outcome.notes.append(f"Nothing tells which attempt is the latest: {files}.")
+            drop = line(f"{notebooks[0].origin.download_name}/{notebooks[0].path}", "")
+            outcome.notes.append(
+                f"Nothing tells which attempt is the latest: {files}."
+                f" To leave out the first, say, {SETTLE}: {drop}"
+            )
         elif grades:
             outcome.key, outcome.results = keys[0], {name: grades[0][name] for name in names}
             outcome.notes += [f"{len(grades)} attempts, with equal scores."] * (len(grades) > 1)

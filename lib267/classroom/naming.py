@@ -1,39 +1,62 @@
-"""Whose file is this? Read the names that Canvas, Moodle and Blackboard give, or plain folders."""
+"""What a path says: who handed the file in, and when."""
 
-import os
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 
 Parts = tuple[str, ...]
 
-MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+(_(?P<file>.*))?")
-BLACKBOARD = re.compile(r"(?P<who>.+?)_attempt_(?P<time>\d{4}(-\d\d){5})(_(?P<file>.+)|\.txt)")
-CANVAS = re.compile(
-    r"(?:(?P<early>LATE_)?anon_(?P<anonymous>[^_]+)|(?P<name>.*?)_(?P<late>LATE_)?(?P<id>[1-9]\d*))"
-    r"_(?P<upload>[1-9]\d*)_(?P<file>.+)"
+WORD = re.compile(r"[^\W_]+")
+ATTEMPT = re.compile(r"attempt[ _-]?(\d+)", re.I)
+DATE = re.compile(
+    r"(?<!\d)(\d{4})-(\d\d)-(\d\d)(?:[ T_-](\d\d)[-:.h_]?(\d\d)(?:[-:._]?(\d\d))?)?(?!\d)"
 )
-ATTEMPT = re.compile(r"attempt[ _-]?(\d+)|(\d{4}-\d\d-\d\d(?:[ T_-]\d\d(?:[-:]?\d\d){1,2})?)", re.I)
-EXTENSION = re.compile(r"(\.ipynb)?\.[a-z0-9]{1,5}$", re.I)
+EXTENSION = re.compile(r"(\.ipynb|\.tar)?\.[a-z0-9]{1,5}$", re.I)
+#: Words for a folder that holds several students' work.
+CLASS_WORD = re.compile(
+    r"(abgaben|class|downloads?|export|late|section|students|submissions|week)\d*"
+)
+#: Those, and words for the work itself. None of them is taken for part of somebody's name.
+PLAIN_WORD = re.compile(
+    rf"{CLASS_WORD.pattern}|\d+|(all|and|answers?|assignments?|attachments?|attempt|backup|blatt|by|ch"
+    r"|chapter|code|completed?|copy|done|draft|ex|exercises?|files?|final|fixed|for|from|homework|hw"
+    r"|ipynb|lab|last|latest|main|master|mine|my|new|notebooks?|of|old|part|problems?|project|ps|pset"
+    r"|resubmission|revised|set|sheet|solutions?|solved|src|submission|submitted|task|untitled"
+    r"|updated?|v|version|work)\d*"
+)
+GROUP_WORD = re.compile(r"team|group|grupp|grupo|groep|equip|pair(?![a-z])")
+LANGUAGES = "de fr es it pt nl ca sv da nb fi pl cs hu ro tr ru uk el id"
 
 
 @dataclass(frozen=True)
 class Owner:
+    """Who a download says that some files are from."""
+
     name: str
     #: The LMS's id for the student, and which LMS that is.
     id: str = ""
     system: str = ""
+    #: What stands for these files in the `[settled]` table.
+    label: str = ""
+    #: Ids that the institution gave, such as an email address.
+    other_ids: tuple[str, ...] = ()
+    group: str = ""
+    #: Everybody who handed it in, if the download lists several.
+    members: tuple["Owner", ...] = ()
+    #: Why the id may have been misread.
+    doubt: str = ""
 
 
 @dataclass(frozen=True)
 class Origin:
     owner: Owner
-    #: The file's own name, before the LMS added to it.
+    #: The file's own name, before the LMS added to it. Empty for what the LMS itself wrote.
     filename: str
-    #: Sorts attempts by time. Empty if the name does not tell.
-    order: tuple[int, ...] = ()
+    #: The LMS's number for the file, which grows with time.
+    upload: int = 0
     late: bool = False
     #: It lay loose in the class's folder, so it need not be anybody's work.
     loose: bool = False
@@ -41,63 +64,70 @@ class Origin:
     time: datetime | None = None
     #: Which download it came in, counted from the oldest.
     download: int = 0
+    download_name: str = ""
+    #: Which part of the path names the owner.
+    depth: int = 0
+    #: What the file was called, if the LMS may have renamed it.
+    original: str = ""
+    #: What the LMS holds in place of a file, as a sentence.
+    problem: str = ""
 
 
-def origins(paths: Sequence[Parts], files: set[Parts], stems: Sequence[str]) -> list[Origin]:
-    """Each path's origin. `stems` are the chapters' names, which are no part of a student's."""
-    title = _blackboard_title(paths)
-    downloads = _canvas_folders(files)
-    return [
-        _from_lms(parts, title, downloads) or _from_plain(parts, parts in files, stems)
-        for parts in paths
-    ]
+def unaccented(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(c for c in letters if not unicodedata.combining(c))
 
 
-def _numbers(text: str) -> tuple[int, ...]:
-    return tuple(map(int, re.findall(r"\d+", text)))
+def words(text: str) -> list[str]:
+    return WORD.findall(unaccented(text))
 
 
-def _blackboard_title(paths: Sequence[Parts]) -> str:
-    """Titles and usernames may both hold "_", so the title is what all the names share."""
-    names = {m["who"] for parts in paths for part in parts if (m := BLACKBOARD.fullmatch(part))}
-    shared = os.path.commonprefix(list(names))  # noqa: RUF071 - by character, on purpose
-    return shared[: shared.rfind("_") + 1]
+def squeezed(text: str) -> str:
+    return "".join(words(text))
 
 
-def _canvas_folders(files: set[Parts]) -> set[Parts]:
-    """Canvas's pattern is loose, so trust it only at the top, or beside other students' files."""
-    students: dict[Parts, set[str]] = defaultdict(set)
-    for parts in files:
-        for depth, part in enumerate(parts):
-            if found := CANVAS.fullmatch(part):
-                students[parts[:depth]].add(found["name"] or found["anonymous"] or found["id"])
-    return {folder for folder, names in students.items() if not folder or len(names) > 1}
+def dated(text: str) -> tuple[int, ...]:
+    """The last date in a path: three numbers, or six with a time of day."""
+    found = DATE.findall(text)[-1:]
+    return tuple(int(n or 0) for date in found for n in date[: 6 if date[3] else 3])
 
 
-def _from_lms(parts: Parts, title: str, canvas_folders: set[Parts]) -> Origin | None:
-    for depth, part in enumerate(parts):
-        inner = parts[-1] if depth < len(parts) - 1 else ""
-        if found := MOODLE.fullmatch(part):
-            return Origin(Owner(found["name"], found["id"], "moodle"), inner or found["file"] or "")
-        if found := BLACKBOARD.fullmatch(part):
-            user = found["who"].removeprefix(title)
-            filename = inner or found["file"] or ""
-            return Origin(Owner(user, user, "blackboard"), filename, _numbers(found["time"]))
-        if parts[:depth] in canvas_folders and "." in part and (found := CANVAS.fullmatch(part)):
-            number = found["id"] or found["anonymous"]
-            owner = Owner(found["name"] or number, number, "canvas")
-            late = bool(found["late"] or found["early"])
-            return Origin(owner, inner or found["file"], (int(found["upload"]),), late)
+@cache
+def _months(languages: str) -> dict[str, set[int]]:
+    from babel.dates import get_month_names
+
+    months: dict[str, set[int]] = {}
+    for language in languages.split():
+        for names in (
+            get_month_names("wide", "format", language),
+            get_month_names("wide", "stand-alone", language),
+            get_month_names("abbreviated", "format", language),
+        ):
+            for number, name in names.items():
+                months.setdefault((words(name) or [""])[-1], set()).add(number)
+    return months
+
+
+def written_time(text: str, languages: tuple[str, ...] = ("en", LANGUAGES)) -> datetime | None:
+    """A time as an LMS shows it to people, unless the day and the month could be confused."""
+    found = re.fullmatch(
+        r"(.*\d.*?)(?<!\d)(\d\d?)[:._h]?(\d\d)(?::(\d\d))?\s*(?:([ap])\.? ?m\.?|uhr)?",
+        unaccented(text),
+    )
+    if not found:
+        return None
+    numbers = re.findall(r"\d+", found[1])
+    if len(numbers) == 2:
+        named = (
+            {month for word in words(found[1]) for month in _months(each).get(word, ())}
+            for each in languages
+        )
+        months = next(filter(None, named), set())
+        day, year = sorted(numbers, key=len)
+        numbers = [year, *map(str, months), day]
+    hour = int(found[2]) % 12 + 12 * (found[5] == "p") if found[5] else int(found[2])
+    if len(numbers) == 3 and len(numbers[0]) == 4:
+        with suppress(ValueError):
+            a, b, c = map(int, numbers)
+            return datetime(a, b, c, hour, int(found[3]), int(found[4] or 0))
     return None
-
-
-def _from_plain(parts: Parts, is_file: bool, stems: Sequence[str]) -> Origin:
-    name, archive = parts[0], parts[0].lower().endswith(".zip")
-    loose = is_file and len(parts) == 1 and not archive
-    if loose or archive:
-        name = short = EXTENSION.sub("", name)
-        for stem in stems:
-            short = re.sub(rf"[ _.-]*{stem}", "", short, flags=re.I).strip(" _.-")
-        name = short or name
-    when = ATTEMPT.search("/".join(parts[1:]))
-    return Origin(Owner(name), parts[-1], _numbers(when[0]) if when else (), loose=loose)

@@ -1,32 +1,34 @@
-"""Who is in the class, and which submission is whose."""
+"""Who is in the class, by one table."""
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from lib267.classroom.naming import Owner
-from lib267.classroom.tables import Row, Table, read_table
+from lib267.classroom.lms import SYSTEMS
+from lib267.classroom.tables import FAILED, Row, Table, heading, read_table, tidy
 
-NAMES = ("student", "name", "full name", "student name")
-FIRST, LAST = ("first name", "given name"), ("last name", "surname", "family name")
+NAMES = ("student", "name", "full name", "student name", "fullname")
+FIRST = ("first name", "given name", "firstname", "forename", "vorname", "prénom", "nombre")
+LAST = ("last name", "surname", "family name", "lastname", "nachname", "nom", "apellidos")
 IDS = (
-    "identifier",
-    "id",
-    "username",
-    "student id",
-    "id number",
-    "sis user id",
-    "sis login id",
-    "login",
-    "email",
-    "email address",
+    *("identifier", "id", "orgdefinedid", "username", "student id", "id number", "student number"),
+    *("sid", "sis user id", "sis login id", "login", "user name", "user id", "netid"),
+    *("github username", "github", "email", "email address", "e-mail", "e-mail address"),
+    *("matrikelnummer", "id-nummer", "benutzername", "e-mail-adresse"),
 )
-NOT_PEOPLE = ("points possible", "total", "totals", "average", "mean")
-#: The column that holds the id which each LMS puts in its file names.
-LMS_ID = {"canvas": "id", "moodle": "identifier", "blackboard": "username"}
+GROUPS = (
+    "group",
+    "team",
+    "group name",
+    "team name",
+    "gruppe",
+    "groupe",
+    "grupo",
+    "gruppo",
+    "groep",
+)
+NOT_PEOPLE = re.compile(r"points possible|(grand |sub)?totals?|average|mean|sum")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,75 +36,63 @@ class Person:
     name: str
     ids: tuple[str, ...]
     row: Row
+    group: str = ""
+    #: The id that the LMS which made the table puts in its file names.
+    account: str = ""
 
 
 @dataclass(frozen=True)
 class Roster:
     table: Table
     people: list[Person]
+    #: The LMS that exported this table, if one did.
+    system: str = ""
 
-    @property
-    def system(self) -> str:
-        """The LMS that exported this table, if one did."""
-        has = self.table.columns
-        if has("identifier") and has("grade"):
-            return "moodle"
-        if has("student") and has("id") and has("section"):
-            return "canvas"
-        return "blackboard" if has("username") and has("last name") else ""
+
+def plain_id(text: str) -> str:
+    """Without what an LMS puts before it, or what a spreadsheet makes of a number."""
+    text = re.sub(r"^(participant |#|')|(?<=\d)[.,]0{1,2}$", "", tidy(text).casefold())
+    if re.fullmatch(r"\d{1,3}([,. '’]\d{3})+", text):
+        return re.sub(r"\D", "", text)
+    return "" if text in ("-", "n/a", "null", "nan") else text
+
+
+def _score(headings: set[str]) -> int:
+    dates = sum(text.endswith(")") for text in headings)  # Moodle's worksheet, in any language
+    return len(headings & {*NAMES, *FIRST, *LAST, *IDS}) or int(dates > 1 and len(headings) > 5)
 
 
 def read_roster(path: Path) -> Roster:
-    known = {*NAMES, *FIRST, *LAST, *IDS}
-    table = read_table(path, lambda found: len(found & known), "a student, name or id column")
+    wanted = "a student, name or id column"
+    table = read_table(path, _score, wanted)
+    system = next((each for each in SYSTEMS.values() if each.exported(table)), None)
     name, first, last = table.column(*NAMES), table.column(*FIRST), table.column(*LAST)
-    id_columns = table.columns(*IDS)
+    id_columns, group = table.columns(*IDS), table.column(*GROUPS)
+    if name is not None and (first is None) != (last is None) and not system:
+        # "Name" beside "Surname" is a first name, unless it holds the surname too.
+        other = last if first is None else first
+        if not all(row[other] in row[name] for row in table.rows):
+            name, first, last = (None, name, last) if first is None else (None, first, name)
+    if system and system.name == "moodle" and not table.columns("identifier"):
+        name = 1
+        emails = [i for i in range(len(table.header.cells)) if "@" in table.rows[0][i]]
+        id_columns = [i for i in id_columns if i] + emails[:1]
+    if not (system or id_columns or {name, first, last} - {None}):
+        raise table.error(table.header, f"the header row needs {wanted}.")
     people: dict[tuple[str, tuple[str, ...]], Person] = {}
     for row in table.rows:
-        ids = tuple(filter(None, (_plain_id(row[column]) for column in id_columns)))
+        if failed := [row[i] for i in (name, first, last, *id_columns) if FAILED.fullmatch(row[i])]:
+            raise table.error(row, f"a formula has no result ({failed[0]}). Put its value there.")
+        account = plain_id(system.account(table, row)) if system else ""
+        ids = (account, *(plain_id(row[column]) for column in id_columns))
+        ids = tuple(dict.fromkeys(filter(None, ids)))
+        if rounded := [i for i in ids if re.fullmatch(r"\d([.,]\d+)?e\+\d+", i)]:
+            raise table.error(
+                row, f"a spreadsheet has rounded the id {rounded[0]}. Save it as text."
+            )
         label = row[name] or f"{row[first]} {row[last]}".strip() or next(iter(ids), "")
-        if label and (ids or label.casefold() not in NOT_PEOPLE):
-            people.setdefault((label, ids), Person(label, ids, row))
-    return Roster(table, list(people.values()))
-
-
-def _plain_id(text: str) -> str:
-    """Without Moodle's word before it, or what a spreadsheet makes of a number."""
-    return re.sub(r"^participant |(?<=\d)[.,]0+$", "", text.casefold())
-
-
-def _words(name: str) -> list[str]:
-    unaccented = "".join(
-        c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c)
-    )
-    return re.findall(r"[^\W_]+", unaccented.casefold())
-
-
-def _spellings(person: Person) -> set[str]:
-    """The name run together from each of its words on, as in Canvas's "lovelaceada"."""
-    words = _words(person.name)
-    turns = {"".join(words[i:] + words[:i]) for i in range(len(words))}
-    return turns | {"".join(_words(i.partition("@")[0])) for i in person.ids}
-
-
-def match(roster: Roster, owners: Sequence[Owner]) -> dict[Owner, list[Person]]:
-    """The people that each submission could belong to. Ids decide; names only if they must."""
-    by_lms_id, by_id, by_spelling = (defaultdict[str, list[Person]](list) for _ in range(3))
-    lms_column = roster.table.column(LMS_ID.get(roster.system, "")) if roster.system else None
-    for person in roster.people:
-        by_lms_id[_plain_id(person.row[lms_column])].append(person)
-        for key in {*person.ids, person.name.casefold()}:
-            by_id[key].append(person)
-        for spelling in _spellings(person):
-            by_spelling[spelling].append(person)
-
-    def candidates(owner: Owner) -> list[Person]:
-        if owner.system and owner.system == roster.system:
-            return by_lms_id[owner.id.casefold()]
-        named = by_id[owner.name.casefold()] or by_spelling["".join(_words(owner.name))]
-        numbered = by_id[owner.id.casefold()]
-        # Moodle numbers its participants anew for each assignment, so those ids only break ties.
-        both = [person for person in named if person in numbered]
-        return both or named or (numbered if owner.system != "moodle" else [])
-
-    return {owner: candidates(owner) for owner in owners}
+        label = " ".join(unicodedata.normalize("NFC", label).split())
+        if label and not NOT_PEOPLE.fullmatch(heading(label).rstrip(":")):
+            team = tidy(row[group]).strip("-")
+            people.setdefault((label, ids), Person(label, ids, row, team, account))
+    return Roster(table, list(people.values()), system.name if system else "")

@@ -55,6 +55,7 @@ times = ""
 
 [settled]
 # Whose work is it? "a path or name in a download" = "the student"
+# For a group, give a list: ["one", "another"]. For files that should not count, give "".
 """
 CHOICES = {
     "feedback": ("scores", "causes", "everything"),
@@ -93,7 +94,11 @@ def _checked(name: str, value: Any, like: Any) -> Any:
         return list(dict.fromkeys(_checked(f"each of {name}", each, item) for each in value))
     if kind is dict:
         about = "in [{}], the name {} must be in quotation marks, and its value"
-        return {key: _checked(about.format(name, key), each, "") for key, each in value.items()}
+        groups = [key for key in value if name == "settled" and isinstance(value[key], list)]
+        return {
+            key: _checked(about.format(name, key), each, [] if key in groups else "")
+            for key, each in value.items()
+        }
     return value
 
 

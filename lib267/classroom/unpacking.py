@@ -1,23 +1,33 @@
-"""Walk a folder or a zip, nested zips included. Nothing is extracted under its own name."""
+"""Walk a folder or an archive, nested archives included. Nothing is extracted under its own name."""
 
 import io
 import os
 import re
 import stat
+import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from lib267.classroom import limits
 from lib267.errors import UserError
 from lib267.grading.belongings import is_clutter
 from lib267.grading.reading import is_notebook_name
 
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
+ZIP_ERRORS = (
+    *(zipfile.BadZipFile, tarfile.TarError, zlib.error),
+    *(EOFError, RuntimeError, ValueError, OSError),
+)
+ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz")
+
+
+def is_archive(name: str) -> bool:
+    return name.lower().endswith(ARCHIVES)
 
 
 @dataclass(frozen=True)
@@ -48,15 +58,14 @@ def walk(source: Path, skip: set[Path]) -> Iterator[Entry]:
         yield from _folder(source, (), skip)
     elif not source.is_file():
         raise UserError(f"{source} does not exist.")
-    elif source.suffix.lower() != ".zip":
+    elif not is_archive(source.name):
         yield Entry((source.name,), source.stat().st_size, partial(io.FileIO, source))
     else:
         try:
-            archive = zipfile.ZipFile(source)
+            with source.open("rb") as file, _opened(source.name, file) as members:
+                yield from _entries(members, (), None)
         except ZIP_ERRORS as error:
-            raise UserError(f"{source} is not a readable zip ({error}).") from None
-        with archive:
-            yield from _members(archive, (), None)
+            raise UserError(f"{source} is not a readable archive ({error}).") from None
 
 
 def _folder(folder: Path, parts: tuple[str, ...], skip: set[Path]) -> Iterator[Entry]:
@@ -81,62 +90,102 @@ def _folder(folder: Path, parts: tuple[str, ...], skip: set[Path]) -> Iterator[E
 
 def _file(entry: Entry, room: list[int] | None) -> Iterator[Entry]:
     """The file itself or, if it is a student's archive, what it holds."""
-    if not entry.parts[-1].lower().endswith(".zip") or not entry.open:
+    if not is_archive(entry.parts[-1]) or not entry.open:
         yield entry
         return
-    depth = sum(part.lower().endswith(".zip") for part in entry.parts)
     room = room or [limits.ARCHIVE_BYTES, limits.ARCHIVE_FILES]
     try:
-        if depth > limits.ARCHIVE_DEPTH:
+        if sum(map(is_archive, entry.parts)) > limits.ARCHIVE_DEPTH:
             raise UserError(f"archives are nested more than {limits.ARCHIVE_DEPTH} deep")
         if entry.size > limits.ARCHIVE_BYTES:
             raise UserError(f"it is over {limits.ARCHIVE_BYTES // limits.MB} MB")
         with entry.open() as file:
             # Seeking backwards in a compressed member would unpack it again each time.
-            stream = io.BytesIO(file.read()) if isinstance(file, zipfile.ZipExtFile) else file
-            with zipfile.ZipFile(stream) as archive:
-                _vet(archive, room)
-                names = archive.namelist()
-                is_data = not any(is_notebook_name(n) or n.lower().endswith(".zip") for n in names)
-                yield from _members(archive, entry.parts, room)
+            stream = file if isinstance(file, io.FileIO) else io.BytesIO(file.read())
+            with _opened(entry.parts[-1], stream) as members:
+                vetted = [_vetted(member, room) for member in members]
+                is_data = not any(is_notebook_name(m.name) or is_archive(m.name) for m in vetted)
+                yield from _entries(vetted, entry.parts, room)
         yield entry if is_data else Entry(entry.parts)  # a notebook may open the archive itself
     except (UserError, *ZIP_ERRORS) as error:
         yield Entry(entry.parts, refusal=f"The archive is refused: {error}.")
 
 
-def _parts(member: zipfile.ZipInfo) -> tuple[str, ...]:
-    return tuple(part for part in re.split(r"[/\\]", member.filename) if part not in ("", "."))
+@dataclass(frozen=True)
+class _Member:
+    name: str
+    size: int
+    is_link: bool
+    #: None for a folder.
+    open: Callable[[], Any] | None
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        name = self.name.encode(errors="replace").decode()
+        return tuple(part for part in re.split(r"[/\\]", name) if part not in ("", "."))
+
+    @property
+    def danger(self) -> str:
+        if ".." in self.parts or re.match(r"[/\\]|[A-Za-z]:", self.name):
+            return f"the path {self.name} leads out of the archive"
+        is_followed = self.is_link and not any(map(is_clutter, self.parts))
+        return f"{'/'.join(self.parts)} is a link" * is_followed
 
 
-def _danger(member: zipfile.ZipInfo) -> str:
-    if ".." in _parts(member) or re.match(r"[/\\]|[A-Za-z]:", member.filename):
-        return f"the path {member.filename} leads out of the archive"
-    if stat.S_ISLNK(member.external_attr >> 16) and not any(map(is_clutter, _parts(member))):
-        return f"{member.filename} is a link"
-    return ""
+def _zip_name(member: zipfile.ZipInfo) -> str:
+    """Many programs write UTF-8 without saying so, which would garble a student's name."""
+    with suppress(UnicodeError):
+        if not member.flag_bits & 0x800:
+            return member.filename.encode("cp437").decode()
+    return member.filename
 
 
-def _vet(archive: zipfile.ZipFile, room: list[int]) -> None:
-    room[0] -= sum(member.file_size for member in archive.infolist())
-    room[1] -= len(archive.infolist())
+@contextmanager
+def _opened(name: str, file: IO[bytes]) -> Iterator[Iterable[_Member]]:
+    if name.lower().endswith(".zip"):
+        with zipfile.ZipFile(file) as zipped:
+            yield (
+                _Member(
+                    _zip_name(m),
+                    m.file_size,
+                    stat.S_ISLNK(m.external_attr >> 16),
+                    None if m.is_dir() else partial(zipped.open, m),
+                )
+                for m in sorted(zipped.infolist(), key=lambda member: member.filename)
+            )
+    else:  # in the archive's own order, the only one in which it unpacks quickly
+        with tarfile.open(fileobj=file) as tar:
+            yield (
+                _Member(
+                    m.name,
+                    m.size,
+                    not (m.isfile() or m.isdir()),
+                    partial(tar.extractfile, m) if m.isfile() else None,
+                )
+                for m in tar
+            )
+
+
+def _vetted(member: _Member, room: list[int]) -> _Member:
+    room[0] -= member.size
+    room[1] -= 1
     if room[0] < 0:
         raise UserError(f"it unpacks to over {limits.ARCHIVE_BYTES // limits.MB} MB")
     if room[1] < 0:
         raise UserError(f"it holds over {limits.ARCHIVE_FILES:,} files")
-    if danger := next(filter(None, map(_danger, archive.infolist())), ""):
-        raise UserError(danger)
+    if member.danger:
+        raise UserError(member.danger)
+    return member
 
 
-def _members(
-    archive: zipfile.ZipFile, parts: tuple[str, ...], room: list[int] | None
+def _entries(
+    members: Iterable[_Member], parts: tuple[str, ...], room: list[int] | None
 ) -> Iterator[Entry]:
-    for member in sorted(archive.infolist(), key=lambda member: member.filename):
-        here = (*parts, *(part for part in _parts(member) if part != ".."))
+    for member in members:
+        here = (*parts, *(part for part in member.parts if part != ".."))
         if here == parts or any(map(is_clutter, here)):
             continue
-        if danger := _danger(member):  # in the class's own zip, only this file is refused
-            yield Entry(here, refusal=f"It is refused: {danger}.")
-        elif member.is_dir():
-            yield Entry(here)
+        if member.danger:  # in the class's own archive, only this file is refused
+            yield Entry(here, refusal=f"It is refused: {member.danger}.")
         else:
-            yield from _file(Entry(here, member.file_size, partial(archive.open, member)), room)
+            yield from _file(Entry(here, member.size, member.open), room)

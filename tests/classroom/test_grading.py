@@ -40,14 +40,14 @@ def test_a_canvas_download_with_its_gradebook_and_adjustments(tmp_path):
     )
     options = ["--gradebook", "book.csv", "--jobs", "1"]
     first = grade(tmp_path, *options, "--adjustments", "fixes.csv", source="all.zip")
-    assert first.scores == {"leeann": "20", "odebo": "21", "Roy, Cy": "missing"}
+    assert first.scores == {"Lee, Ann": "20", "Ode, Bo": "21", "Roy, Cy": "missing"}
     assert [row["late"] for row in first.rows.values()] == ["", "yes", ""]
-    assert (tmp_path / "out" / "import.csv").read_text() == book.format(20, 21)
-    assert "&lt;b&gt;nearly" in (tmp_path / "out/feedback/leeann.html").read_text("utf-8")
+    assert (tmp_path / "out" / "import.csv").read_text() == book.format(20, 21).partition('"Roy')[0]
+    assert "&lt;b&gt;nearly" in next(tmp_path.glob("out/feedback/Lee*")).read_text("utf-8")
 
     again = grade(tmp_path, *options, "--code-only", source="all.zip")
     assert "run this time: 0" in again.out
-    assert (again.scores["leeann"], again.rows["leeann"]["max_score"]) == ("17", "18")
+    assert (again.scores["Lee, Ann"], again.rows["Lee, Ann"]["max_score"]) == ("17", "18")
 
 
 def test_a_rerun_regrades_only_what_changed_and_keeps_edited_reports(tmp_path):

@@ -8,12 +8,13 @@ import pytest
 from lib267.classroom import limits
 from lib267.classroom.files import Spool
 from lib267.classroom.marks import enrol
-from lib267.classroom.submissions import assigned_chapters, collect
+from lib267.classroom.submissions import assigned_chapters
 from lib267.classroom.unpacking import Download
 from lib267.grading import reading
 
 from support import COURSE, built
 from support.classroom import WRONG, work, write, zipped
+from support.downloads import enrolled
 
 GOOD, POOR, BLANK = work(), work(WRONG), built(1, solved=False)
 
@@ -145,7 +146,5 @@ def test_dangerous_and_oversized_files_are_refused_by_name(found, monkeypatch, t
 
 def test_a_stray_chapter_does_not_raise_everybodys_total(tmp_path):
     files = {f"{name}/hw.ipynb": GOOD for name in "abc"} | {"a/old.ipynb": built(8, solved=True)}
-    submissions, _ = collect(
-        Download.at(write(tmp_path / "class", files), set()), COURSE, Spool(tmp_path)
-    )
+    submissions = [mark.submission for mark in enrolled(tmp_path, files).marks.values()]
     assert assigned_chapters(submissions) == ([COURSE.chapter(1)], [COURSE.chapter(8)])

@@ -1,21 +1,13 @@
 """Rosters, gradebooks and adjustments, as they are really saved."""
 
+import openpyxl
 import pytest
 
-from lib267.classroom.gradebook import Gradebook
-from lib267.classroom.marks import Mark, _joined
-from lib267.classroom.naming import Owner
 from lib267.classroom.roster import read_roster
-from lib267.classroom.submissions import Submission
+from lib267.classroom.tables import read_table
 from lib267.errors import UserError
 
-CANVAS = (
-    '\ufeffStudent,ID,SIS User ID,Section,Quiz (7),"Week 1, part A (8)",Current Score\r\n'
-    "    Points Possible,,,,5.00,42.00,(read only)\r\n"
-    '"Lee, Ann",101,007,A,4.00,,=1+1\r\n'
-    '"Lee, Ann",102,008,"A",3.00,EX,\r\n'
-    '"Ode, Bo",103,009,A,,1.00\r\n'
-)
+from support.downloads import by, enrolled
 
 
 @pytest.fixture
@@ -50,6 +42,7 @@ def test_a_roster_in_any_dress(saved, text, encoding):
         ("Ann\nBo\n", "utf-8", "header row"),
         ("name,id\nLee, Ann,7\n", "utf-8", "line 2: there are more cells"),
         ('name,id\n"Ann,7\nBo,8\n', "utf-8", "never closed"),
+        ("name,id\nAnn,1.70001E+11\n", "utf-8", "rounded the id"),
     ],
 )
 def test_a_doubtful_roster_is_refused(saved, text, encoding, cause):
@@ -57,51 +50,49 @@ def test_a_doubtful_roster_is_refused(saved, text, encoding, cause):
         read_roster(saved(text, encoding))
 
 
-def test_nobody_is_dropped_or_merged(saved):
-    roster = read_roster(saved("name,id\nAnn Lee,1\nAnn Lee,2\nBo Odé,3\nCy Roy,4\nDi Fox,5\n"))
-    owners = [Owner("ann_lee"), Owner("odebo", "77", "canvas"), Owner("4"), Owner("guest")]
-    marks = _joined([Submission(owner, []) for owner in owners], [roster])
-    assert {m.student: ([p.ids[0] for p in m.people], m.status, m.notes) for m in marks} == {
-        "4": (["4"], "missing", []),
-        "odebo": (["3"], "missing", []),
-        "guest": ([], "missing", ["Not in table.csv."]),
-        "ann_lee": ([], "missing", ["Cannot tell who this is in table.csv."]),
-        "Ann Lee (1)": (["1"], "ambiguous", ["Their work may be under: ann_lee."]),
-        "Ann Lee (2)": (["2"], "ambiguous", ["Their work may be under: ann_lee."]),
-        "Di Fox": (["5"], "missing", []),
+def test_nobody_is_dropped_or_merged(tmp_path):
+    roster = "name,id\nAnn Lee,1\nAnn Lee,2\nBo Odé,3\nCy Roy,4\nDi Fox,5\n"
+    files = {f"{name}.ipynb": by(name) for name in ("ann_lee", "odebo", "4", "guest")}
+    assert enrolled(tmp_path, files, tables=[roster]).got == {
+        "Ann Lee (1)": "ambiguous",
+        "Ann Lee (2)": "ambiguous",
+        "Bo Odé": "odebo",
+        "Cy Roy": "4",
+        "Di Fox": "missing",
+        "guest": "guest",
     }
 
 
-@pytest.mark.parametrize(
-    ("text", "column", "before", "after"),
-    [
-        (CANVAS, "week 1, part a", ["4.00,,=", ",,1.00"], ["4.00,21,=", ",,21"]),
-        (
-            'Identifier;"Full name";Grade;"Maximum Grade";"Last modified (grade)"\n'
-            '"Participant 11";"Ann; Lee";;"15,00";-\n',
-            None,
-            [';;"15'],
-            [';7,5;"15'],
-        ),
-        (
-            '"Last Name","First Name","Username","Week 1 [Total Pts: 100 Score] |55"\n'
-            '"Lee","Ann","alee","Needs Grading"',
-            None,
-            ["Needs Grading"],
-            ["50"],
-        ),
-    ],
-    ids=["canvas", "moodle", "blackboard"],
-)
-def test_only_the_scores_change_in_a_gradebook(saved, text, column, before, after):
-    roster = read_roster(saved(text))
-    marks = [Mark(p.name, people=[p], status="graded", score=10.5) for p in roster.people]
-    filled, _ = Gradebook(roster, column).filled(marks, max_score=21)
-    for old, new in zip(before, after, strict=True):
-        text = text.replace(old, new)
-    assert filled == text.encode()
+def test_a_table_alters_no_text(saved):
+    comment = "2³ is ﬁne,  not ½.\nSee x²."
+    table = read_table(
+        saved(f'a,b\n"{comment}",1.5E+00\n2³,1 5\n'), lambda found: "a" in found, "a"
+    )
+    first, second = table.rows
+    assert (first[0], table.number(first, 1)) == (comment, 1.5)
+    for column in (0, 1):
+        with pytest.raises(UserError, match=r"line 4: .* is not a number"):
+            table.number(second, column)
 
 
-def test_the_assignments_column_is_never_guessed(saved):
-    with pytest.raises(UserError, match=r'--column: "Quiz \(7\)", "Week 1'):
-        Gradebook(read_roster(saved(CANVAS)), None)
+def test_a_workbook(tmp_path):
+    book, path = openpyxl.Workbook(), tmp_path / "class.xlsx"
+    book.active.append(["Read me first"])
+    sheet = book.create_sheet("Class")
+    for row in (["Autumn"], [], ["Name", "ID"], ["Zoë Roy", 17000010001.0], ["Bo Ode", 7]):
+        sheet.append(row)
+    sheet["B5"].number_format = "000"
+    book.save(path)
+    people = [(person.name, *person.ids) for person in read_roster(path).people]
+    assert people == [("Zoë Roy", "17000010001"), ("Bo Ode", "007")]
+    sheet["B5"] = "=B4+1"
+    book.save(path)
+    with pytest.raises(UserError, match="line 5: a formula has no result"):
+        read_roster(path)
+    book.copy_worksheet(sheet)
+    book.save(path)
+    with pytest.raises(UserError, match="several sheets"):
+        read_roster(path)
+    path.write_bytes(path.read_bytes()[:500])
+    with pytest.raises(UserError, match="cannot be read"):
+        read_roster(path)
