@@ -3,6 +3,7 @@
 import ast
 import functools
 import hashlib
+import itertools
 import re
 import symtable
 import warnings
@@ -17,6 +18,8 @@ from lib267.grading.reading import MAX_CODE, Cell, code_of
 from lib267.grading.statements import UNPARSABLE, statements
 
 NOTEBOOK = ""
+#: The search runs outside a submission's time limits, so it needs an end of its own.
+MOST_STEPS = 100_000
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
@@ -129,6 +132,7 @@ class Program:
                 name = path.parent.name if path.stem == "__init__" else path.stem
                 self._modules[re.findall(r"\w+", f"_ {name}")[-1]].append(str(path))
         self._indexes: dict[str, dict[str, list[Piece]]] = {}
+        self.behind = functools.cache(self._behind)
 
     def index(self, file: str = NOTEBOOK) -> dict[str, list[Piece]]:
         """The statements that give each name its value."""
@@ -148,12 +152,12 @@ class Program:
             self._indexes[file] = dict(index)
         return self._indexes[file]
 
-    def behind(self, name: str) -> list[Piece]:
+    def _behind(self, name: str) -> list[Piece]:
         """Every version of the answer, since any may be the one that counts, and all they use."""
         found: set[Piece] = set()
         # A name, the file to look for it in, and what is taken from it should it be a module.
         waiting = [(name, NOTEBOOK, frozenset[str]())]
-        seen = set(waiting)
+        seen, steps = set(waiting), 0
         for wanted, file, taken in waiting:
             index, further = self.index(file), []
             for star in index.get("*", ()):
@@ -161,10 +165,12 @@ class Program:
             for piece in index.get(wanted, ()):
                 found.add(piece)
                 syntax = _syntax(piece.source)
-                further += [(read, file, syntax.attributes) for read in syntax.reads]
-                names = syntax.attributes | taken
-                further += [(n, other, taken) for other in self._imported_by(piece) for n in names]
-            waiting += set(further) - seen
+                further += [(read, file, syntax.attributes) for read in sorted(syntax.reads)]
+                for other in self._imported_by(piece):
+                    further += [(n, other, taken) for n in sorted(syntax.attributes | taken)]
+            if (steps := steps + len(further) + len(index.get(wanted, ()))) > MOST_STEPS:
+                break
+            waiting += [step for step in dict.fromkeys(further) if step not in seen]
             seen.update(further)
         if not found:  # perhaps in a cell that never runs
             cells = [cell.source for cell in self._cells if binds(cell.source, name)]
@@ -172,13 +178,14 @@ class Program:
         return sorted(found)
 
     def _imported_by(self, piece: Piece) -> list[str]:
-        words = _syntax(piece.source).imports
+        words = sorted(_syntax(piece.source).imports)
         return [file for word in words for file in self._modules.get(word, ())]
 
 
 def digest(pieces: Sequence[Piece]) -> str:
     """Moving a cell changes nothing, unless it passes another that defines the same name."""
-    texts = [piece.bare for piece in sorted(pieces, key=lambda piece: sorted(piece.binds))]
+    ordered = sorted(pieces, key=lambda piece: sorted(piece.binds))
+    texts = [text for text, _ in itertools.groupby(piece.bare for piece in ordered)]
     return hashlib.sha256(ascii(texts).encode()).hexdigest()[:16]
 
 

@@ -1,24 +1,25 @@
-"""The files that a run writes: grades.csv, a page for each student, and one for the class."""
+"""The files that a run writes: grades.csv, the class's page, and each student's feedback."""
 
 import csv
 import hashlib
 import io
 import re
-import statistics
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from lib267.classroom.adjustments import Adjustment
+from lib267.classroom.class_page import ClassPage
+from lib267.classroom.feedback import Feedback
 from lib267.classroom.marks import Mark
+from lib267.classroom.outcomes import Verdict, figure, outcomes
+from lib267.classroom.outputs import Outputs, StableZip
+from lib267.classroom.returning import feedback_name
 from lib267.classroom.store import Store
 from lib267.exercises.declare import Exercise
-from lib267.files import write_atomically
-from lib267.markup import render
 
-BINS = 10
-SHOWN = 15
+COLUMNS = ("student", "status", "score", "max_score", "late", "id", "notes")
+POLICY_COLUMNS = ("raw_score", "time", "penalty")
+ZIP = "feedback.zip"
 
 
 def _as_text(text: str) -> str:
@@ -27,11 +28,17 @@ def _as_text(text: str) -> str:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
-def _number(value: float | None) -> str:
-    return "" if value is None else f"{round(value, 4):g}"
+def _page_name(student: str) -> str:
+    """Only a plain lower-case name is a file name, and its own, on every system."""
+    stem = re.sub(r"[^\w-]+", "_", student)[:50]
+    if not re.fullmatch(r"(?!(con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9_-]{1,50}", student):
+        stem += f".{hashlib.sha256(student.encode()).hexdigest()[:8]}"
+    return f"feedback/{stem}.html"
 
 
 class Reports:
+    """Give it each student, and then finish it. No student's feedback stays in memory."""
+
     def __init__(
         self,
         out: Path,
@@ -39,102 +46,70 @@ class Reports:
         title: str,
         assigned: Mapping[str, Exercise],
         detail: str = "everything",
-    ):
-        self.detail = detail
-        self.out, self.store, self.title, self.assigned = out, store, title, assigned
-        self.max_score = sum(exercise.points for exercise in assigned.values())
-        self.statuses = {name: Counter[str]() for name in assigned}
-        self.mistakes = Counter[tuple[str, str]]()
-        #: The digest of each file of this run, by its path.
-        self._written: dict[str, str] = {}
-        self.kept: list[Path] = []
-
-    def write(self, name: str, content: bytes) -> None:
-        path = self.out / name
-        self._written[name] = hashlib.sha256(content).hexdigest()[:16]
-        if path.exists() and path.read_bytes() == content:
-            return
-        self._keep_if_edited(name)
-        write_atomically(path, content)
-
-    def _keep_if_edited(self, name: str) -> None:
-        """An instructor may well have typed into grades.csv."""
-        path = self.out / name
-        if path.exists():
-            digest = hashlib.sha256(path.read_bytes()).hexdigest()[:16]
-            if digest != self.store.state["written"].get(name):
-                self.kept.append(path.replace(path.with_stem(f"{path.stem}.edited-{digest[:6]}")))
+    ) -> None:
+        self._title, self._assigned, self._detail = title, assigned, detail
+        self._outputs, self._class = Outputs(out, store), ClassPage(title, assigned)
+        self.max_score, self.write = self._class.max_score, self._outputs.write
+        self.kept = self._outputs.kept
+        #: For the instructor, once it is finished.
+        self.notices: list[str] = []
+        self._draft = out / ".lib267" / f"{ZIP}.partial"
+        self._zip: StableZip | None = None
+        self._not_in_zip: list[Mark] = []
 
     def student_page(
         self,
         mark: Mark,
-        results: Mapping[str, Any],
+        results: Mapping[str, Verdict],
         remarks: Sequence[str],
         adjustments: Sequence[Adjustment],
     ) -> None:
-        for name, result in results.items():
-            self.statuses[name][result["status"]] += 1
-            if result["mistake"]:
-                self.mistakes[name, result["mistake"]] += 1
-        # Only a plain lower-case name is a file name, and its own, on every system.
-        stem = re.sub(r"[^\w-]+", "_", mark.student)[:50]
-        if not re.fullmatch(r"(?!(con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9_-]{1,50}", mark.student):
-            stem += f".{hashlib.sha256(mark.student.encode()).hexdigest()[:8]}"
-        mark.page = f"feedback/{stem}.html"
-        page = render(
-            "feedback.html",
-            report=self,
-            mark=mark,
-            results=results,
-            remarks=remarks,
-            adjustments=adjustments,
+        """The mark must be final by now."""
+        found = outcomes(mark, results, self._assigned)
+        self._class.add(
+            mark, found, any(a.points and not a.exercise and not a.stale for a in adjustments)
         )
-        self.write(mark.page, page.encode(errors="replace"))
+        feedback = Feedback(self._title, mark, found, remarks, adjustments, self._detail)
+        mark.page, page = _page_name(mark.student), feedback.page()
+        self.write(mark.page, page)
+        if not (named := feedback_name(mark)):
+            self._not_in_zip.append(mark)
+            return
+        self._zip = self._zip or StableZip(self._draft)
+        if named[0] not in self._zip.names:  # a group may have one place for all its members
+            self._zip.add(named[0], feedback.notebook() if named[1] == "ipynb" else page)
 
     def finish(self, marks: Sequence[Mark], notices: Sequence[str]) -> None:
+        self._finish_zip()
         self.write("grades.csv", self._grades(marks))
-        self.write("class.html", self._class_page(marks, notices).encode(errors="replace"))
-        for name in self.store.state["written"].keys() - self._written.keys():
-            self._keep_if_edited(name)
-            (self.out / name).unlink(missing_ok=True)
-        self.store.state["written"] = self._written
-        self.store.save()
+        self.write("class.html", self._class.render(marks, [*notices, *self.notices]))
+        self._outputs.finish()
+
+    def _finish_zip(self) -> None:
+        """With no LMS to name the files, it holds the pages under their own names."""
+        if not self._zip:
+            self._zip = StableZip(self._draft)
+            for mark in self._not_in_zip:
+                page = self._draft.parents[1] / mark.page
+                self._zip.add(page.name, page.read_bytes())
+        elif left := [mark.student for mark in self._not_in_zip]:
+            names = ", ".join(left[:10]) + f" and {len(left) - 10} more" * bool(left[10:])
+            self.notices.append(
+                f"Not in {ZIP}, as the LMS has no place for their feedback: {names}."
+                " Send them their pages from the feedback folder."
+            )
+        self._zip.close()
+        self._outputs.move_in(ZIP, self._draft)
 
     def _grades(self, marks: Sequence[Mark]) -> bytes:
-        file = io.StringIO()
+        file, fixed = io.StringIO(), (*COLUMNS, *POLICY_COLUMNS)
         writer = csv.writer(file)
-        writer.writerow(
-            ["student", "status", "score", "max_score", "late", "id", "notes", *self.assigned]
-        )
+        writer.writerow([*fixed, *(f"{n} (exercise)" if n in fixed else n for n in self._assigned)])
         for mark in marks:
-            row = [_as_text(mark.student), mark.status, _number(mark.score), self.max_score]
+            row = [_as_text(mark.student), mark.status, figure(mark.score), self.max_score]
             row += ["yes" if mark.late else "", _as_text(mark.id), _as_text(" ".join(mark.notes))]
-            writer.writerow(row + [_number(mark.points.get(name)) for name in self.assigned])
+            row += [figure(mark.score if mark.raw is None else mark.raw)]
+            row += [mark.time.isoformat(" ", "seconds") if mark.time else ""]
+            row += ["" if mark.score is None else figure(mark.penalty)]
+            writer.writerow(row + [figure(mark.points.get(name)) for name in self._assigned])
         return file.getvalue().encode(errors="replace")
-
-    def _class_page(self, marks: Sequence[Mark], notices: Sequence[str]) -> str:
-        scores = [mark.score or 0 for mark in marks if mark.status == "graded"]
-        bins = Counter(min(int(BINS * score / self.max_score), BINS - 1) for score in scores)
-        tried = [
-            (name, count)
-            for name, count in self.statuses.items()
-            if count.total() > count["passed"]
-        ]
-        hardest = sorted(
-            tried, key=lambda item: (item[1]["passed"] / item[1].total(), -item[1]["failed"])
-        )
-        mistakes = [
-            (name, count, next(m for m in self.assigned[name].mistakes if m.name == mistake))
-            for (name, mistake), count in self.mistakes.most_common(SHOWN)
-        ]
-        return render(
-            "class.html",
-            report=self,
-            marks=marks,
-            notices=notices,
-            counts=Counter(mark.status for mark in marks),
-            median=statistics.median(scores) if scores else None,
-            bins=[bins[i] for i in range(BINS)],
-            hardest=hardest[:SHOWN],
-            mistakes=mistakes,
-        )

@@ -64,25 +64,31 @@ def _code(name: str, program: behind.Program, chapter: Chapter) -> dict[str, Any
     course, reached = released(chapter), program.behind(name)
     written = course.without(reached)
     own = [p for p in written if name in p.binds] or [p for p in reached if name in p.binds]
-    # What an earlier answer needs is shown with that answer.
-    uses = [n for n in chapter.exercises if n != name and any(n in p.binds for p in reached)]
-    theirs = {piece: other for other in reversed(uses) for piece in program.behind(other)}
-    helpers = [piece for piece in written if piece not in own]
+    others = chapter.exercises.keys() - {name}
+    # An earlier answer counts towards its own size, and not again towards this one's.
+    used = {other for piece in reached for other in piece.binds & others}
+    theirs = {piece for other in used for piece in program.behind(other)}
+    helpers = [piece for piece in written if name not in piece.binds]
     stub = course.blank.index().get(name, [])[:1]
-    answer = behind.digest(written)
     return {
         "chapter": chapter.stem,
-        "answer": answer,
-        "worked": bool(written) and answer == course.worked[name],
+        # With what the course gave, so that a later change to the course leaves it the same.
+        "answer": behind.digest(reached),
+        "worked": bool(written) and behind.digest(written) == course.worked[name],
         "size": max(behind.size([p for p in written if p not in theirs]) - behind.size(stub), 0),
         "asked": "".join(p.docstring for p in stub if not any(o.docstring for o in own)),
         "code": [_excerpt(piece, name) for piece in own[-MAX_HELPERS:]]
-        + [_excerpt(piece, theirs.get(piece, "")) for piece in helpers[:MAX_HELPERS]],
+        + [
+            _excerpt(piece, min(piece.binds & others, default=""))
+            for piece in helpers[:MAX_HELPERS]
+        ],
     }
 
 
 def _excerpt(piece: behind.Piece, exercise: str) -> dict[str, str]:
-    return {"file": piece.file, "of": exercise, "text": piece.with_comments()[:MAX_SHOWN]}
+    text = piece.with_comments()
+    text = text[:MAX_SHOWN] + "\n# The rest is not shown." * bool(text[MAX_SHOWN:])
+    return {"file": piece.file, "of": exercise, "text": text}
 
 
 def by_cause(remarks: Iterable[str]) -> list[str]:
