@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 from lib267.classroom.adjustments import Adjustment
 from lib267.classroom.marks import Mark
-from lib267.classroom.outcomes import Outcome, figure
+from lib267.classroom.outcomes import Outcome, added_by_hand, figure
 from lib267.classroom.prose import as_html
 from lib267.classroom.verdicts import CELL_REMARK
 from lib267.exercises import Choice, Code
@@ -157,20 +157,21 @@ class Feedback:
     def page(self) -> bytes:
         return render("feedback.html", feedback=self, as_html=as_html).encode(errors="replace")
 
-    def notebook(self) -> bytes:
+    def notebook(self, addressee: str) -> bytes:
         """Markdown cells alone, so nothing in it can run or be taken for a submission."""
+        sources = ["\n\n".join(filter(None, part)) for part in self._parts(addressee)]
         cells = [
             {"cell_type": "markdown", "id": f"feedback-{i}", "metadata": {}, "source": source}
-            for i, source in enumerate("\n\n".join(filter(None, part)) for part in self._parts())
+            for i, source in enumerate(sources)
         ]
         document = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
         return json.dumps(document, indent=1, ensure_ascii=False).encode(errors="replace")
 
-    def _parts(self) -> Iterator[list[str]]:
+    def _parts(self, addressee: str) -> Iterator[list[str]]:
         def comments(some: Sequence[Comment]) -> list[str]:
             return [part for c in some for part in (f"**{c.title}**", _fenced(c.text))]
 
-        top = ["# Feedback", _fenced(f"{self.student}\n{self.title}"), f"**{self.total}**"]
+        top = ["# Feedback", _fenced(f"{addressee}\n{self.title}"), f"**{self.total}**"]
         yield [*top, " ".join(self.facts), *comments(self.comments), self.withheld]
         if rows := [f"| {e.sign} `{e.name}` | {e.points} | {e.adjusted} |" for e in self.entries]:
             yield ["\n".join(["| Exercise | Points | |", "|:--|:--|:--|", *rows])]
@@ -206,7 +207,7 @@ def _fenced(text: str, language: str = "text") -> str:
 
 def _facts(mark: Mark, adjustments: Sequence[Adjustment]) -> Iterator[str]:
     """What lies between the exercises' points and the score."""
-    if extra := sum(a.points or 0 for a in adjustments if not a.exercise and not a.stale):
+    if extra := added_by_hand(mark, adjustments):
         yield f"Your instructor adjusted the total by {'+' * (extra > 0)}{figure(extra)}."
     if mark.late:
         yield "Handed in late."

@@ -155,20 +155,21 @@ class _Class:
         detail = self.memory.settings["feedback"]
         reports = Reports(out, self.store, self.assignment.title, assigned, detail)
         for mark, own in adjustments.items():
-            if page := self.earlier.pages.get(mark):
-                mark.page = f"feedback/{page.name}"
-                reports.write(mark.page, page.read_bytes())
-            elif mark.submission or own:
+            row = self.earlier.rows.get(mark, {})
+            # An old page stands only while it tells the truth.
+            page = self.earlier.pages.get(mark) if row.get("score") == mark.score else None
+            if mark.submission or own or mark in self.earlier.pages:
                 grades = list(map(self.store.get, mark.keys))
                 verdicts = {n: v for grade in grades for n, v in grade["exercises"].items()}
                 results = {name: verdicts[name] for name in assigned if name in verdicts}
                 remarks = [remark for grade in grades for remark in grade["remarks"]]
-                reports.student_page(mark, results, remarks, own)
+                reports.student_page(mark, results, remarks, own, page)
         if self.gradebook:
             self._fill(self.gradebook, reports)
         elif (out / IMPORT_FILE).exists() and IMPORT_FILE not in self.store.state["written"]:
             self.alerts.append(f"{IMPORT_FILE} is not up to date. Give --gradebook and --column.")
         reports.finish(self.marks, self.alerts + self.notices)
+        self.notices += reports.notices
         self.notices += [
             f"An edited file was in the way, and is kept as {p}." for p in reports.kept
         ]

@@ -1,14 +1,16 @@
 """How one student did on each exercise, once the instructor's marks are counted."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
+from lib267.classroom.adjustments import Adjustment
 from lib267.classroom.marks import Mark
 from lib267.exercises.declare import Exercise
 
 #: "own" and "inherited" are short of full points, through a fault in the answer or elsewhere.
-State: TypeAlias = Literal["passed", "own", "inherited", "blank", "ungraded"]
+#: So is "unexplained", which has points but no verdict: they are from an older run, or by hand.
+State: TypeAlias = Literal["passed", "own", "inherited", "blank", "unexplained", "ungraded"]
 Verdict: TypeAlias = Mapping[str, Any]
 
 
@@ -23,15 +25,19 @@ class Outcome:
     source: str
     #: The same for all the answers that fail for one reason.
     cause: str
-
-    @property
-    def adjusted(self) -> bool:
-        return self.points is not None and self.points != self.verdict.get("score", 0)
+    #: The instructor's points stand in place of the grader's.
+    adjusted: bool
 
 
 def figure(value: float | None) -> str:
     """A number as grades.csv and both pages write it."""
     return "" if value is None else f"{round(value, 4) + 0:.10g}"
+
+
+def added_by_hand(mark: Mark, adjustments: Sequence[Adjustment]) -> float:
+    """What adjustments to the total came to, once the score was kept within its limits."""
+    given = any(a.points and not a.exercise and not a.stale for a in adjustments)
+    return round(mark.raw - sum(mark.points.values()), 4) if given and mark.raw is not None else 0
 
 
 def _source(name: str, results: Mapping[str, Verdict]) -> str:
@@ -50,8 +56,12 @@ def _outside(verdict: Verdict) -> str:
 
 
 def outcomes(
-    mark: Mark, results: Mapping[str, Verdict], assigned: Mapping[str, Exercise]
+    mark: Mark,
+    results: Mapping[str, Verdict],
+    assigned: Mapping[str, Exercise],
+    adjustments: Sequence[Adjustment],
 ) -> list[Outcome]:
+    by_hand = {a.exercise for a in adjustments if a.points is not None and not a.stale}
     found = []
     for name, exercise in assigned.items():
         verdict, points = results.get(name, {}), mark.points.get(name)
@@ -61,6 +71,8 @@ def outcomes(
             state = "ungraded"
         elif points >= exercise.points:
             state = "passed"
+        elif status == "error" or (not verdict and (name in by_hand or not mark.submission)):
+            state = "unexplained"
         elif status == "todo" and not points:
             state = "blank"
         elif status == "failed" and (source or _outside(verdict)):
@@ -68,5 +80,6 @@ def outcomes(
         cause = _outside(results.get(source, {})) or source or _outside(verdict) or name
         if status == "error" or verdict.get("message", "").startswith("Not reached"):
             cause = verdict["message"]
-        found.append(Outcome(exercise, verdict, points, state, source, cause))
+        adjusted = name in by_hand and (status == "error" or points != verdict.get("score"))
+        found.append(Outcome(exercise, verdict, points, state, source, cause, adjusted))
     return found

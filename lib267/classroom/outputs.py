@@ -1,7 +1,6 @@
 """Writing a run's files without losing what an instructor has typed into them."""
 
 import hashlib
-import zipfile
 from pathlib import Path
 
 from lib267.classroom.store import Store
@@ -65,21 +64,3 @@ class Outputs:
         self._store.state["written"] = self._written
         self._store.save()
         self._journal.unlink(missing_ok=True)
-
-
-class StableZip:
-    """A zip that grows on disk, and whose bytes depend on nothing but what is put in it."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.names: set[str] = set()
-        self._archive = zipfile.ZipFile(path, "w")
-
-    def add(self, name: str, content: bytes) -> None:
-        entry = zipfile.ZipInfo(name)  # dated 1980
-        entry.create_system, entry.external_attr = 3, 0o100644 << 16
-        self._archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-        self.names.add(name)
-
-    def close(self) -> None:
-        self._archive.close()

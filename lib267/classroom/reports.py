@@ -10,16 +10,15 @@ from pathlib import Path
 from lib267.classroom.adjustments import Adjustment
 from lib267.classroom.class_page import ClassPage
 from lib267.classroom.feedback import Feedback
+from lib267.classroom.feedback_zip import ZIP, FeedbackZip
 from lib267.classroom.marks import Mark
-from lib267.classroom.outcomes import Verdict, figure, outcomes
-from lib267.classroom.outputs import Outputs, StableZip
-from lib267.classroom.returning import feedback_name
+from lib267.classroom.outcomes import Verdict, added_by_hand, figure, outcomes
+from lib267.classroom.outputs import Outputs
 from lib267.classroom.store import Store
 from lib267.exercises.declare import Exercise
 
 COLUMNS = ("student", "status", "score", "max_score", "late", "id", "notes")
 POLICY_COLUMNS = ("raw_score", "time", "penalty")
-ZIP = "feedback.zip"
 
 
 def _as_text(text: str) -> str:
@@ -53,9 +52,7 @@ class Reports:
         self.kept = self._outputs.kept
         #: For the instructor, once it is finished.
         self.notices: list[str] = []
-        self._draft = out / ".lib267" / f"{ZIP}.partial"
-        self._zip: StableZip | None = None
-        self._not_in_zip: list[Mark] = []
+        self._zip = FeedbackZip(out)
 
     def student_page(
         self,
@@ -63,43 +60,25 @@ class Reports:
         results: Mapping[str, Verdict],
         remarks: Sequence[str],
         adjustments: Sequence[Adjustment],
+        earlier: Path | None = None,
     ) -> None:
-        """The mark must be final by now."""
-        found = outcomes(mark, results, self._assigned)
-        self._class.add(
-            mark, found, any(a.points and not a.exercise and not a.stale for a in adjustments)
-        )
+        """The mark must be final. `earlier` is a full page for it, from a run that kept no verdicts."""
+        found = outcomes(mark, results, self._assigned, adjustments)
+        self._class.add(mark, found, bool(added_by_hand(mark, adjustments)))
         feedback = Feedback(self._title, mark, found, remarks, adjustments, self._detail)
-        mark.page, page = _page_name(mark.student), feedback.page()
+        if earlier and self._detail == "everything":
+            mark.page, page = f"feedback/{earlier.name}", earlier.read_bytes()
+        else:
+            mark.page, page = _page_name(mark.student), feedback.page()
         self.write(mark.page, page)
-        if not (named := feedback_name(mark)):
-            self._not_in_zip.append(mark)
-            return
-        self._zip = self._zip or StableZip(self._draft)
-        if named[0] not in self._zip.names:  # a group may have one place for all its members
-            self._zip.add(named[0], feedback.notebook() if named[1] == "ipynb" else page)
+        self._zip.add(mark, page, feedback.notebook)
 
     def finish(self, marks: Sequence[Mark], notices: Sequence[str]) -> None:
-        self._finish_zip()
+        self.notices += self._zip.close()
+        self._outputs.move_in(ZIP, self._zip.draft)
         self.write("grades.csv", self._grades(marks))
         self.write("class.html", self._class.render(marks, [*notices, *self.notices]))
         self._outputs.finish()
-
-    def _finish_zip(self) -> None:
-        """With no LMS to name the files, it holds the pages under their own names."""
-        if not self._zip:
-            self._zip = StableZip(self._draft)
-            for mark in self._not_in_zip:
-                page = self._draft.parents[1] / mark.page
-                self._zip.add(page.name, page.read_bytes())
-        elif left := [mark.student for mark in self._not_in_zip]:
-            names = ", ".join(left[:10]) + f" and {len(left) - 10} more" * bool(left[10:])
-            self.notices.append(
-                f"Not in {ZIP}, as the LMS has no place for their feedback: {names}."
-                " Send them their pages from the feedback folder."
-            )
-        self._zip.close()
-        self._outputs.move_in(ZIP, self._draft)
 
     def _grades(self, marks: Sequence[Mark]) -> bytes:
         file, fixed = io.StringIO(), (*COLUMNS, *POLICY_COLUMNS)

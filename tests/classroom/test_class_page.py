@@ -82,6 +82,14 @@ def test_every_figure_is_that_of_grades_csv(tmp_path):
     assert re.search(r"1 × mse_gradient[^×]*\. partly ", text)
 
 
+def test_points_kept_from_an_older_run_are_counted(tmp_path):
+    old = Mark("old", status="graded", score=3, points=dict.fromkeys(NAMES, 0) | {"predict": 3})
+    text = page(tmp_path, [(old, {}, [], []), student("new", verdicts())])
+    assert exercise_rows(text)["predict"] == (2, 2, 0, 0, 0)
+    assert "squared_loss 1 short of full points with no cause on record 1 of 2 0 0 0" in text
+    assert "old graded failing 3" in text
+
+
 def test_an_exercise_cannot_take_a_columns_name(tmp_path):
     mark = Mark("ada", status="graded", score=1, points={"penalty": 1})
     report(tmp_path, [], absent=[mark], assigned={"penalty": Number("penalty", "?", 1, "")})

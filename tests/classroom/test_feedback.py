@@ -11,12 +11,13 @@ import nbformat
 import pytest
 from markdown_it import MarkdownIt
 
-from lib267.classroom import reports
+from lib267.classroom import feedback_zip, reports
 from lib267.classroom.adjustments import Adjustment
 from lib267.classroom.prose import as_html
 from lib267.exercises import Code
 
-from support import COURSE
+from support import COURSE, insert_after
+from support.classroom import SHARE, grade, work, write, zipped
 from support.reports import ASSIGNED, TWICE, UPHILL, report, student, text_of, verdicts
 
 NASTY = "<img src=x onerror=alert(1)> ``` $a$ **b**\n````\n<script>2³</script>"
@@ -27,7 +28,7 @@ USES_HELPER = "def squared_loss(w, X, y):\n    return np.mean(residuals(w, X, y)
 @pytest.fixture(params=["html", "ipynb"])
 def told(request, tmp_path, monkeypatch):
     """The HTML that a student comes to see, from the file that is in the zip."""
-    monkeypatch.setattr(reports, "feedback_name", lambda mark: ("theirs", request.param))
+    monkeypatch.setattr(feedback_zip, "feedback_name", lambda mark: ("theirs", request.param))
 
     def markup(one, detail="everything"):
         report(tmp_path, [one], detail)
@@ -174,11 +175,25 @@ def test_a_rerun_changes_no_file(tmp_path, monkeypatch):
 
 
 def test_those_whom_the_lms_cannot_reach_are_named(tmp_path, monkeypatch):
-    monkeypatch.setattr(reports, "feedback_name", lambda m: m.id and (f"{m.id}/f.html", "html"))
+    monkeypatch.setattr(
+        feedback_zip, "feedback_name", lambda m: m.id and (f"{m.id}/f.html", "html")
+    )
     written = report(tmp_path, [student("ada", verdicts(), id="7"), student("bo", verdicts())])
     with zipfile.ZipFile(tmp_path / "feedback.zip") as archive:
         assert archive.namelist() == ["7/f.html"]
     assert "no place for their feedback: bo." in written.notices[0]
+
+
+def test_canvas_gets_one_notebook_for_a_group_and_no_members_own_comment(tmp_path, monkeypatch):
+    monkeypatch.setattr(feedback_zip, "feedback_name", lambda mark: (mark.student, "ipynb"))
+    students = [student(name, verdicts(), group="Owls") for name in ("ann", "bob")]
+    students += [student("cyd", verdicts(), group="Bats")]
+    students += [student("dee", verdicts(), [Adjustment("", -1, "You did little.")], group="Bats")]
+    written = report(tmp_path, students)
+    with zipfile.ZipFile(tmp_path / "feedback.zip") as archive:
+        assert archive.namelist() == ["ann"]
+        assert json.loads(archive.read("ann"))["cells"][0]["source"].count("Owls") == 1
+    assert "feedback differs: cyd · dee." in written.notices[0]
 
 
 def test_the_pages_of_a_stopped_run_do_not_pass_for_edits(tmp_path):
@@ -188,3 +203,34 @@ def test_the_pages_of_a_stopped_run_do_not_pass_for_edits(tmp_path):
         stopped.student_page(*student(name, verdicts()))
     assert report(tmp_path, [student("ada", verdicts())]).kept == []
     assert [path.name for path in (tmp_path / "feedback").iterdir()] == ["ada.html"]
+
+
+def test_feedback_goes_back_to_canvas_under_the_gradebooks_names(tmp_path):
+    notebook = insert_after(
+        work(SHARE + "    return numerals.mean(errors)"),
+        "setup",
+        "import numerals",
+        *(f"numerals.show({i})" for i in range(30)),
+    )
+    comment = "2³ is ½ of 16,\n  so <see> p. 4"
+    files = {
+        "all.zip": zipped({"garcíajosé_101_5001_hw.ipynb": notebook}),
+        "book.csv": 'Student,ID,Section,Week 1 (9)\n"García, José",101,A,\n',
+        "marks.csv": f'student,exercise,points,comment\n101,share_within,1,"{comment}"\n',
+    }
+
+    def returned(*options):
+        grade(tmp_path, "--jobs", "1", *options, source="all.zip")
+        with zipfile.ZipFile(tmp_path / "out" / "feedback.zip") as archive:
+            (name,) = archive.namelist()
+            assert re.findall(r"\d+", name) == ["101", "5001"]
+            return "\n".join(cell["source"] for cell in json.loads(archive.read(name))["cells"])
+
+    write(tmp_path, files)
+    text = returned("--gradebook", "book.csv", "--adjustments", "marks.csv")
+    assert "García, José" in text
+    assert comment in text
+    assert text.count("The cell starting") == 2
+    assert "29 later cells" in text
+    scores = returned("--feedback", "scores")
+    assert ("19 of 21" in scores, "numerals" in scores) == (True, False)
