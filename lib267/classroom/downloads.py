@@ -88,6 +88,11 @@ class Downloads:
         self.of(source)[-1]["inodes"] = self._vault.put(inodes.encode())
         return before
 
+    def restore(self, source: str) -> None:
+        """Given again by name, a download counts as it now is."""
+        for copy in self.of(source)[-1:]:
+            copy.pop("withdrawn", None)
+
     def names(self, sources: Sequence[str]) -> list[str]:
         """The copies that count, as --withdraw takes them."""
         return [

@@ -167,6 +167,7 @@ class Memory:
     def downloads(self) -> list[tuple[str, Download]]:
         """Oldest first, each with the path that it came from."""
         settings, kept = self.settings, self._downloads
+        asked = {path.resolve() for path in paths(self._options.submissions)}
         for source in [s for s in settings["downloads"] if settings.place(s).exists()]:
             path, count = settings.place(source), len(kept.of(source))
             if path == self.out or path.is_relative_to(self.out / "feedback"):
@@ -181,6 +182,8 @@ class Memory:
                     f"{source} has changed, and what it held before still counts. To take either"
                     f" back: --withdraw {path.name}@{count}, or @{count + 1} for the new."
                 )
+            elif path in asked and not self._options.withdraw:
+                kept.restore(source)
             elif kept.of(source)[-1].get("withdrawn"):
                 self.notices.append(f"{source} is as it was when withdrawn, so it is left out.")
         for source in self._lost("downloads"):
