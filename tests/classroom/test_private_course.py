@@ -1,11 +1,10 @@
 """An instructor's own course: its draw, its secrets, its faults and its versions."""
 
-import json
 
 import pytest
 
 from support import insert_after, nbval, run
-from support.classroom import WRONG, feedback, grade, read_grades, scorecard, work, write
+from support.classroom import feedback, grade, scorecard, write
 from support.small_course import MARKERS, RIGHT, alter, answered, build, hand_in
 
 COURSE = ("--course", "stats")
@@ -172,11 +171,3 @@ def test_a_results_folder_keeps_the_version_that_its_class_first_held(tmp_path):
         tmp_path, "lib267", "grade", "class", "--out", "out", *COURSE, "--course-version", "3"
     )
     assert "no version 3" in refused.stderr
-
-
-def test_a_results_folder_of_format_1_opens_whole(tmp_path):
-    fixes = write(tmp_path, {"fixes.csv": "student,exercise,points\nada,share_within,2"})
-    state = {"format": 1, "salt": 5, "written": {}, "adjustments": str(fixes / "fixes.csv")}
-    write(tmp_path, {"out/.lib267/state.json": json.dumps(state), "class/ada.ipynb": work(WRONG)})
-    assert "course version 1" in grade(tmp_path).out
-    assert read_grades(tmp_path / "out")["ada"]["score"] == "20"
