@@ -90,10 +90,9 @@ class Log:
         """Call this before any output changes. `said` is kept for printing until `finish`."""
         self._append()
         last = self._store.state["logged"] or {}
-        run, entry = last.get("run", 0) + 1, ""
-        if lines:
-            head = f"Run {run}, {datetime.now().astimezone():%Y-%m-%d %H:%M %z}"
-            entry = "\n  ".join([head, *map(printable, lines)]) + "\n\n"
+        run = last.get("run", 0) + 1
+        head = f"Run {run}, {datetime.now().astimezone():%Y-%m-%d %H:%M %z}"
+        entry = "\n  ".join([head, *map(printable, lines)]) + "\n\n"
         unsaid = [*last.get("unsaid", ()), *said]
         self._store.state["logged"] = {**facts, "run": run, "entry": entry, "unsaid": unsaid}
         self._store.save()

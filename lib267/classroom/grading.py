@@ -141,13 +141,10 @@ class _Class:
         for copy in self.last.get("copies", ()):
             if copy not in copies and copy.rpartition("@")[0] in values["downloads"]:
                 options.append(f"Withdrawn from downloads: {copy}.")
-        lines = options + list(changes.compare(self.old_rows, self.before, rows))
-        if "settings" in self.last:
-            said = lines or ["No score has changed."]
-        else:
-            said = [
-                f"{NAME} remembers the assignment, and {changes.NAME} has every score's history."
-            ]
+        scores = list(changes.compare(self.old_rows, self.before, rows))
+        said = lines = options + (scores or ["No score has changed."])
+        if "settings" not in self.last:
+            said = [f"{NAME} remembers the assignment, and {changes.NAME} each score's history."]
         log.record({"settings": values, "copies": copies, "rows": list(rows.values())}, lines, said)
 
     def _write(self, adjustments: Mapping[Mark, Sequence[Adjustment]]) -> None:

@@ -88,6 +88,8 @@ def _named_in(source: Path, course: Path) -> list[Path]:
                 modules |= {alias.name for alias in aliases}
             case ast.ImportFrom(module=str(module), level=0):
                 modules.add(module)
+            case ast.Call(func=func, args=[ast.Constant(value=str(module)), *_]):
+                modules |= {module} if "import" in ast.unparse(func) else set()
             case ast.Constant(value=str(text)):
                 texts.add(text)
             case ast.JoinedStr(values=values):
@@ -97,10 +99,10 @@ def _named_in(source: Path, course: Path) -> list[Path]:
     texts = {
         text for text in texts if len(text) < 250 and "\n" not in text and re.search(r"\w", text)
     }
-    bases = {course, course.parent, *source.parents[:2], *source.resolve().parents[:2]}
+    bases = {Path.cwd(), course, course.parent, *source.parents[:2], *source.resolve().parents[:2]}
     found = [path for text in texts for base in bases for path in _spelt(base, text)]
     # A folder that is spelt out may hold the rest, as in ROOT / "data" / "prices.csv".
-    folders = [path for path in found if path.is_dir()]
+    folders = [path for path in found if path.is_dir() and not (path / ".lib267").exists()]
     found += [path for text in texts for base in folders for path in _spelt(base, text)]
     search = [*sys.path, *map(str, [*bases, *folders])]
     for name in {module.partition(".")[0] for module in modules} - sys.stdlib_module_names:

@@ -8,7 +8,7 @@ from lib267.exercises import Course
 from lib267.grading import fingerprints
 
 from support.classroom import grade, write
-from support.private import RIGHT, build, hand_in
+from support.small_course import RIGHT, build, hand_in
 
 EXERCISES = """
 import sys
@@ -19,7 +19,7 @@ import shared_rules
 from ..ch02_b import more
 
 def cases(week):
-    import late_rules
+    __import__("late_rules")
     return (ROOT / "key.json"), (ROOT / "data" / f"{week}.csv"), f"{week}.table", "results"
 """
 FILES = {
@@ -36,7 +36,7 @@ FILES = {
     "data/1.csv": "",
     "1.table": "",
 }
-UNRELATED = ["linked_course/ch04_d/exercises.py", "roster.csv", "results/grades.csv"]
+UNRELATED = ["linked_course/ch04_d/exercises.py", "roster.xlsx", "results/grades.csv"]
 
 
 def test_all_that_a_chapter_reaches_is_in_its_fingerprint(tmp_path, monkeypatch):
