@@ -4,14 +4,16 @@ import json
 import re
 import shlex
 import textwrap
+import zipfile
 
 import pytest
 from typer.main import get_command
 
+from lib267.classroom.settings import DEFAULTS
 from lib267.cli import app
 
 from support import COURSE, ROOT, edited, nbval, need_package, run, save
-from support.classroom import need_isolation, read_grades, work, write
+from support.classroom import need_isolation, read_grades, work, write, zipped
 
 BLOCK = re.compile(r"^```(\w+)(?: file=(\S+))?\n(.*?)^```", re.M | re.S)
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -53,12 +55,39 @@ def test_the_learners_page(tmp_path):
     assert not re.search(r'(src="|<link[^>]*href=")http', page)
 
 
-def test_the_instructors_page(tmp_path):
+def test_the_instructors_week(tmp_path):
     need_isolation()
-    canvas = "Student,ID,Section,Week 1 (5)\nada,1,A,\n"
-    files = {"submissions/ada/hw.ipynb": work(), "roster.csv": "name\nada\n", "canvas.csv": canvas}
-    follow("instructors.md", write(tmp_path, files))
-    assert read_grades(tmp_path / "results")["ada"]["score"] == "19"
+    slips = edited(work(), line="def line(x, w0, w1):\n    return w1 * x")
+    on_time = {"lovelaceada_1_51_hw.ipynb": slips, "libo_LATE_2_52_hw.ipynb": work()}
+    canvas = 'Student,ID,Section,Quiz (4),Week 1 (5)\n"Lovelace, Ada",1,A,7,\n"Li, Bo",2,A,8,\n'
+    files = {"submissions.zip": zipped(on_time), "canvas.csv": canvas + '"Roy, Cy",3,A,9,\n'}
+    write(tmp_path, files | {"late.zip": zipped({"roycy_LATE_3_60_hw.ipynb": work()})})
+    out, scores, returned = tmp_path / "results", [], []
+
+    def look(_):
+        if out.exists():
+            by_id = {row["id"]: row["score"] for row in read_grades(out).values()}
+            scores.append(" ".join(by_id[number] for number in "123"))
+            with zipfile.ZipFile(out / "feedback.zip") as archive:
+                text = b"".join(map(archive.read, archive.namelist()))
+                returned.append((len(archive.namelist()), b"return w1 * x" in text))
+
+    follow("instructors.md", tmp_path, look)
+    assert scores == ["18 21 0", "20 20 0", "20 18 0", "20 18 0", "20 18 21", "20 18 21"]
+    assert returned[2:5] == [(2, True), (2, False), (3, True)]
+    assert (out / "import.csv").read_text().splitlines()[1:] == [
+        '"Lovelace, Ada",1,A,20',
+        '"Li, Bo",2,A,18',
+        '"Roy, Cy",3,A,21',
+    ]
+    assert "0 of 21, missing -> 21 of 21" in (out / "changes.log").read_text()
+
+
+def test_the_instructors_page_has_every_setting_and_option():
+    page = (ROOT / "docs" / "instructors.md").read_text(encoding="utf-8")
+    options = [p.opts[0] for p in get_command(app).commands["grade"].params]
+    names = [f"`{name}`" for name in DEFAULTS] + [o for o in options if o.startswith("--")]
+    assert {name for name in names if name not in page} == {"`earlier_grades`", "--sandbox"}
 
 
 def test_from_an_empty_folder_to_a_graded_class(tmp_path, tmp_path_factory):
