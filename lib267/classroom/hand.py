@@ -16,11 +16,6 @@ from lib267.errors import UserError
 Answers: TypeAlias = Mapping[str, Sequence[str]]
 
 
-def flag(mark: Mark, text: str) -> None:
-    mark.flags.append(text)
-    mark.notes.append(text)
-
-
 @dataclass
 class _Held:
     row: Given
@@ -187,5 +182,5 @@ class HandMarks:
         return live, stale
 
     def _flag(self, mark: Mark, text: str) -> None:
-        flag(mark, text)
+        mark.flag(text)
         self.notices.append(f"{mark.student}: {text}")

@@ -13,7 +13,7 @@ from lib267.classroom.attempts import Candidate, candidates
 from lib267.classroom.changes import Row
 from lib267.classroom.earlier import NO_CODE, Earlier
 from lib267.classroom.files import File
-from lib267.classroom.hand import HandMarks, flag
+from lib267.classroom.hand import HandMarks
 from lib267.classroom.identity import SETTLE, line
 from lib267.classroom.marks import Mark
 from lib267.classroom.policy import Policy
@@ -185,20 +185,20 @@ class Marker:
         if len(times) < len(attempts):
             self.policy.untimed += 1
             if policy.deducts and mark.late and not days:
-                flag(mark, "The LMS calls this late, but it has no time, so nothing is deducted.")
+                mark.flag("The LMS calls this late, but it has no time, so nothing is deducted.")
             mark.late |= bool(days)
         else:
             if policy.deducts and any(attempt.unsure for attempt in attempts):
-                flag(mark, "There are more attempts than times. Check that the time is this one's.")
+                mark.flag("There are more attempts than times. Check that the time is this one's.")
             mark.late = bool(days)
         if not (days and policy.deducts and mark.raw is not None):
             return
         taken = [a for a in adjustments if not (a.exercise or a.stale) and (a.points or 0) < 0]
         if any(LATENESS.search(adjustment.comment) for adjustment in taken):
-            flag(mark, "Points were taken off by hand for lateness, so the policy takes no more.")
+            mark.flag("Points were taken off by hand for lateness, so the policy takes no more.")
             return
         if taken:
-            flag(mark, "Points are taken off both by hand and for lateness. Are both meant?")
+            mark.flag("Points are taken off both by hand and for lateness. Are both meant?")
         mark.penalty = min(policy.cost(days, self.assignment.max_score), mark.raw)
         mark.score = round(mark.raw - mark.penalty, 4)
         mark.notes.append(f"{days} day{'s' * (days > 1)} late.")

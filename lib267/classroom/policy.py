@@ -10,18 +10,13 @@ from zoneinfo import ZoneInfo
 
 from lib267.classroom.directory import Directory
 from lib267.classroom.marks import Mark
+from lib267.classroom.naming import written_time
 from lib267.classroom.settings import Settings
 from lib267.classroom.tables import read_table
 from lib267.errors import UserError
 
 WHO = ("student", "name", "full name", "id", "username", "email", "email address")
 WHEN = ("time", "submitted", "submitted at", "submission time", "last modified (submission)")
-#: As Moodle and Brightspace write times in English. 01/02/2027 could mean two days, so is refused.
-IN_WORDS = [
-    f"{day} {clock}"
-    for day in ("%A %d %B %Y", "%A %B %d %Y", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
-    for clock in ("%I:%M %p", "%H:%M")
-]
 NUMBER = r"\d{1,4}(\.\d+)?"
 DAY = timedelta(days=1)
 
@@ -34,9 +29,8 @@ def read_time(text: str, clock: str = "00:00") -> datetime:
     with suppress(ValueError):
         if re.match(r"\d{4}-\d\d-\d\d[ T]", text):
             return datetime.fromisoformat(re.sub(r" ?UTC$", "Z", text))
-    for form in IN_WORDS:
-        with suppress(ValueError):
-            return datetime.strptime(text.replace(",", ""), form)
+    if time := written_time(text):
+        return time
     raise ValueError(f"{text!r} is not a time. Write it like 2027-01-08 17:00.")
 
 

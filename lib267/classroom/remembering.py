@@ -155,7 +155,12 @@ class Memory:
     def _table(self, name: str) -> Path:
         source = self.settings[name]
         copy = self._copy_of(source)
-        return self.settings.place(source) if self._exists(source, copy.exists()) else copy
+        if not self._exists(source, copy.exists()):
+            return copy
+        path = self.settings.place(source)
+        if copy.exists() and copy.read_bytes() != path.read_bytes():
+            self.notices.append(f"{source} has changed, and is read as it now stands.")
+        return path
 
     def _lost(self, kind: str) -> list[str]:
         return [each for each in self.settings[kind] if not self.settings.place(each).exists()]
