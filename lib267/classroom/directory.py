@@ -8,6 +8,12 @@ from lib267.classroom.marks import Mark
 from lib267.classroom.tables import heading
 
 
+def _plain(name: str) -> str:
+    """Only a comma tells that a name is turned round: Wei Li and Li Wei may be two people."""
+    last, _, first = name.partition(",")
+    return heading(f"{first} {last}")
+
+
 class Directory:
     def __init__(self, marks: Sequence[Mark]) -> None:
         self._rows = {mark.student: mark for mark in marks}
@@ -15,10 +21,10 @@ class Directory:
         self._aliases: dict[str, set[Mark]] = defaultdict(set)
         for mark in marks:
             for alias in filter(None, {mark.student, mark.id, *mark.aliases}):
-                self._aliases[heading(alias)].add(mark)
+                self._aliases[_plain(alias)].add(mark)
 
     def all_called(self, name: str) -> set[Mark]:
-        return {self._rows[name]} if name in self._rows else self._aliases.get(heading(name), set())
+        return {self._rows[name]} if name in self._rows else self._aliases.get(_plain(name), set())
 
     def called(self, name: str) -> Mark | None:
         found = self.all_called(name)

@@ -120,7 +120,6 @@ class Earlier:
         """Adds to `marks` the students whom only the old file knows."""
         self._spool = spool
         self.rows: dict[Mark, Row] = {}
-        self.pages: dict[Mark, Path] = {}
         if not grades:
             return
         pages = {}
@@ -165,6 +164,10 @@ class Earlier:
         if mark.status == "graded" and len(mark.points) < len(assignment.exercises):
             mark.status = "not graded"
         mark.notes += filter(None, [row["notes"], CARRIED])
-        if row["page"]:
-            self.pages[mark] = row["page"]
         return {name: [row["answers"][name]] for name in names}
+
+    def page(self, mark: Mark, assignment: Assignment) -> Path | None:
+        """The old feedback page, for as long as it is true."""
+        row = self.rows.get(mark) if CARRIED in mark.notes else None
+        now = mark.score, mark.points, assignment.max_score
+        return row["page"] if row and (row["score"], row["points"], row["max"]) == now else None

@@ -141,10 +141,13 @@ class _Class:
         for copy in self.last.get("copies", ()):
             if copy not in copies and copy.rpartition("@")[0] in values["downloads"]:
                 options.append(f"Withdrawn from downloads: {copy}.")
-        scores = list(changes.compare(self.old_rows, self.before, rows))
-        said = lines = options + (scores or ["No score has changed."])
-        if "settings" not in self.last:
-            said = [f"{NAME} remembers the assignment, and {changes.NAME} each score's history."]
+        lines = options + list(changes.compare(self.old_rows, self.before, rows))
+        if "settings" in self.last:
+            said = lines or ["No score has changed."]
+        else:
+            said = [
+                f"{NAME} remembers the assignment, and {changes.NAME} has every score's history."
+            ]
         log.record({"settings": values, "copies": copies, "rows": list(rows.values())}, lines, said)
 
     def _write(self, adjustments: Mapping[Mark, Sequence[Adjustment]]) -> None:
@@ -152,10 +155,8 @@ class _Class:
         detail = self.memory.settings["feedback"]
         reports = Reports(out, self.store, self.assignment.title, assigned, detail)
         for mark, own in adjustments.items():
-            row = self.earlier.rows.get(mark, {})
-            # An old page stands only while it tells the truth.
-            page = self.earlier.pages.get(mark) if row.get("score") == mark.score else None
-            if mark.submission or own or mark in self.earlier.pages:
+            page = self.earlier.page(mark, self.assignment)
+            if mark.submission or mark.points or page or own:
                 grades = list(map(self.store.get, mark.keys))
                 verdicts = {n: v for grade in grades for n, v in grade["exercises"].items()}
                 results = {name: verdicts[name] for name in assigned if name in verdicts}
