@@ -51,7 +51,10 @@ def test_a_late_download_adds_to_the_class(week):
     write(week, {"late.zip": zipped({"ada.ipynb": notebook()})})
     late = regrade(week, "late.zip")
     assert late.scores == {"ada": "21", "bo": "21"}
-    assert "ada: 18 of 21 -> 21 of 21 (the work that counts is now ada.ipynb in ../late.zip" in late.log
+    assert (
+        "ada: 18 of 21 -> 21 of 21 (the work that counts is now ada.ipynb in ../late.zip"
+        in late.log
+    )
     assert (week / "out/feedback/bo.html").read_bytes() == page
     assert regrade(week, "--withdraw", "late.zip").scores == {"ada": "18", "bo": "21"}
 
@@ -117,7 +120,9 @@ def test_comments_and_edits_survive(week):
     edit(week, "exercises = []", '# Agreed on Monday.\nexercises = ["line"]  # only this')
     edit(week, '["../class"]', '[\n  "../class",  # from the drive\n]')
     write(week, {"late/cy.ipynb": notebook()})
-    graded = regrade(week, "late", "--feedback", "scores", "--due", "2027-01-08", "--extension", "bo=2")
+    graded = regrade(
+        week, "late", "--feedback", "scores", "--due", "2027-01-08", "--extension", "bo=2"
+    )
     assert graded.scores == {"ada": "0", "bo": "3", "cy": "3"}
     assert 'Changed exercises: it was not set, and is now ["line"].' in graded.out
     text = (week / "out" / "assignment.toml").read_text()

@@ -27,7 +27,11 @@ def test_nothing_is_deducted_unless_asked_nor_twice(week):
     assert set(graded.scores.values()) == {"21"}
     assert [row["late"] for row in graded.rows.values()] == ["", "yes", "yes", "yes"]
     graded = regrade(week, "--penalty", "10%")
-    assert graded.scores == regrade(week).scores == {"ada": "21", "bo": "18.9", "cy": "16.8", "di": "0"}
+    assert (
+        graded.scores
+        == regrade(week).scores
+        == {"ada": "21", "bo": "18.9", "cy": "16.8", "di": "0"}
+    )
     assert "bo: 21 of 21 -> 18.9 of 21 (the penalty for lateness is 2.1, and was 0)." in graded.out
     write(week, {"marks.csv": "student,exercise,points,comment\nbo,,-1,One day late."})
     graded = regrade(week, "--adjustments", "marks.csv")
@@ -37,7 +41,9 @@ def test_nothing_is_deducted_unless_asked_nor_twice(week):
 def test_grace_and_extensions(week):
     graded = regrade(week, "class", *DUE, "--penalty", "2", "--grace", "15")
     assert graded.scores == {"ada": "21", "bo": "21", "cy": "19", "di": "0"}
-    graded = regrade(week, "--extension", "cy=1", "--extension", "di=2027-01-30", "--extension", "dy=9")
+    graded = regrade(
+        week, "--extension", "cy=1", "--extension", "di=2027-01-30", "--extension", "dy=9"
+    )
     assert graded.scores == {"ada": "21", "bo": "21", "cy": "21", "di": "19"}
     assert (graded.rows["cy"]["late"], "does nothing: 'dy'" in graded.out) == ("", True)
     assert regrade(week, "--extension", "cy=").scores["cy"] == "19"
@@ -88,5 +94,8 @@ def test_offsets_need_a_zone_and_summer_time_costs_no_day(canvas):
     options = ["class", "--due", "2027-10-30 17:00", "--penalty", "2", "--times", "t.csv"]
     with pytest.raises(UserError, match="--time-zone"):
         regrade(canvas, *options)
-    assert regrade(canvas, *options, "--time-zone", "Europe/London").scores == {"ada": "19", "bo": "19"}
+    assert regrade(canvas, *options, "--time-zone", "Europe/London").scores == {
+        "ada": "19",
+        "bo": "19",
+    }
     assert regrade(canvas, "--time-zone", "America/Toronto").scores == {"ada": "21", "bo": "19"}

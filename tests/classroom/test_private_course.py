@@ -1,6 +1,5 @@
 """An instructor's own course: its draw, its secrets, its faults and its versions."""
 
-
 import pytest
 
 from support import insert_after, nbval, run

@@ -105,7 +105,9 @@ class Week:
         """Each student's last score in the log, whose lines must follow on from each other."""
         scores, log = {}, self.folder / "out" / "changes.log"
         text = log.read_text("utf-8") if log.exists() else ""
-        for student, old, new, why in re.findall(r"^  (\w+): (.+) -> (.+?) \((.*)\)\.$", text, re.M):
+        for student, old, new, why in re.findall(
+            r"^  (\w+): (.+) -> (.+?) \((.*)\)\.$", text, re.M
+        ):
             assert old == scores.get(student, ["new"])[-1]
             assert why
             assert old == "new" or f"{student}: {old} -> {new}" in self.printed or self.interrupted
@@ -119,7 +121,10 @@ class Week:
             with killed_at(self.rng.randrange(14)):
                 self.printed += regrade(self.folder, *arguments).out
             self.interrupted = True
-            with contextlib.suppress(FileNotFoundError), (self.folder / "out/grades.csv").open() as f:
+            with (
+                contextlib.suppress(FileNotFoundError),
+                (self.folder / "out/grades.csv").open() as f,
+            ):
                 for row in csv.DictReader(f):
                     assert row["score"] in self.logged()[row["student"]]
             settings = self.folder / "out" / "assignment.toml"
