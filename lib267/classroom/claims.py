@@ -9,7 +9,8 @@ from lib267.classroom import company, identity
 from lib267.classroom.files import WRONG_FORMATS, File, Spool, examine
 from lib267.classroom.identity import Verdict, listed
 from lib267.classroom.layout import Layout, is_work, lay_out
-from lib267.classroom.naming import Owner
+from lib267.classroom.lms import SYSTEMS
+from lib267.classroom.naming import Owner, words
 from lib267.classroom.register import Register, Student
 from lib267.classroom.unpacking import Download
 from lib267.errors import UserError
@@ -105,6 +106,8 @@ def _settle(claim: Claim, key: str, value: str | Sequence[str], register: Regist
     owner = claim.owner
     holders = register.holders(owner.system, owner.id) if owner.id else set()
     claim.is_foreign = not holders <= claim.verdict.students
+    if owner.id and SYSTEMS[owner.system].numbers_groups:
+        claim.is_foreign |= not register.named(owner.name) & claim.verdict.students
 
 
 def _judge(claim: Claim, layout: Layout, register: Register) -> None:
@@ -114,6 +117,8 @@ def _judge(claim: Claim, layout: Layout, register: Register) -> None:
         owners = claim.owner.members or [claim.owner]
         verdicts = {owner: identity.of_account(owner, register) for owner in owners}
     claim.strangers = [owner for owner, v in verdicts.items() if not v.students | v.suspects]
+    if claim.strangers and claim.owner.system and SYSTEMS[claim.owner.system].numbers_groups:
+        claim.is_foreign = bool(register.students) or len(words(claim.owner.name)) == 1
     claim.verdict, *others = verdicts.values()
     if others:
         students = {student for v in verdicts.values() for student in v.students}

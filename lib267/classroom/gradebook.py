@@ -76,6 +76,8 @@ class Gradebook:
             f"import.csv is scaled to the gradebook's {maximum:g} points."
             for maximum in set(self.maxima.values()) - {None, 0, max_score}
         ]
+        if None in self.maxima.values() and values:
+            notices.append(f"import.csv is out of {max_score}, as the gradebook gives no maximum.")
         notices += [f"import.csv {what}: {'; '.join(who)}." for what, who in named.items()]
         earlier = _rows_of(before) if before and before.is_file() else []
         values = dict(sorted(values.items(), key=lambda item: item[0].line))

@@ -118,9 +118,10 @@ def of_path(findings: Sequence[Finding], register: Register) -> Verdict:
     if not own.mentioned and not named:
         groups = own.groups or {group for finding in inside for group in finding.groups}
         members = {student for group in groups for student in register.members(group)}
-        if len(groups) == 1 and members:
+        has_more = own.has_more or (not own.groups and any(f.has_more for f in inside))
+        if len(groups) == 1 and members and not has_more:
             return Verdict(members, group=next(iter(groups)))
-        cause = "it names several groups" if members else "it has only part of a name"
+        cause = "it names a group, and something more" if members else "it has only part of a name"
         return Verdict(suspects=members or own.hinted, cause=cause)
     first = own if own.mentioned else named[0]
     if first.doubt or not first.fitting:

@@ -117,9 +117,13 @@ class _Plain:
         # Such as the assignment's title. One student's several files share their name, though.
         self._common: dict[Parts, set[str]] = defaultdict(set)
         for folder, inside in names.items():
-            counts = Counter(word for name in inside for word in set(words(name)))
-            common = {w for w, count in counts.items() if count == len(inside) > 1}
-            common |= {w for w, count in counts.items() if count > max(3, 0.8 * len(inside))}
+            counts = Counter(
+                place
+                for each in (words(self._stem((*folder, name))) for name in inside)
+                for place in [*enumerate(each), *enumerate(each, -len(each))]
+            )
+            enough = min(len(inside), max(4, 0.8 * len(inside)))
+            common = {word for (_, word), count in counts.items() if count >= enough}
             found = [register.search(self._stem((*folder, name)), common) for name in inside]
             if len({frozenset(each.fitting) for each in found if each.fitting}) > 1:
                 # A shared surname is part of a longer match, and stays evidence there.
@@ -186,12 +190,12 @@ class _Plain:
             if len(named) > 1 and all(each <= own.mentioned for each in named):
                 return True  # namesakes share the folder
             return is_alone and len(named) > 1 + (frozenset(own.fitting) in named)
-        if own.groups and len(named) < 2:
-            return False
-        if len(named) > 1 or (named and (is_alone or len(holders) > 1)):
-            return True
+        if named and (not own.groups or any(f.mentioned for f in inside)):
+            return len(named) > 1 or is_alone or not all(f.mentioned or f.groups for f in inside)
         name = self._stem(parts)
         personal = {p: w for p in holders if (w := self.register.own_words(self._stem(p)))}
+        if own.groups:
+            return len(personal.keys() - self._files) > 1
         if personal and not self.register.own_words(re.sub(r"\b\w\b", "", name)):
             is_title = is_alone and len(name) > 1 and not name.isdigit()
             if is_title or any(map(CLASS_WORD.fullmatch, words(name))):

@@ -54,6 +54,8 @@ class Finding:
     #: Those of whose name it has only one word.
     hinted: set[Student] = field(default_factory=set)
     groups: set[str] = field(default_factory=set)
+    #: It has words that name nobody in the class.
+    has_more: bool = False
     doubt: str = ""
 
 
@@ -199,7 +201,7 @@ class Register:
             and token[0].isalpha()
             and not (self._is_plain(token[0]) or token[0] in common)
         }
-        finding = Finding()
+        finding = Finding(has_more=bool(spare))
         finding.hinted = {s for w in spare.values() if len(w) > 1 for s in self._words.get(w, ())}
         finding.groups = {
             text[tokens[i].start() : tokens[j - 1].end()] for i, j in spans if not hits[i, j]
@@ -239,7 +241,7 @@ class Register:
                         # "li_2" is only like "li-2", so it may as well be li's second file.
                         found = found.union(*(self._ids.get(word, ()) for word in run))
                 found |= self._names.get(key, set())
-                if found or key in self._groups:
+                if found or (key in self._groups and (is_whole or not self.is_plain(literal))):
                     yield (i, j), found
 
     def _question(

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from lib267.classroom.lms import SYSTEMS
 from lib267.classroom.tables import FAILED, Row, Table, heading, read_table, tidy
+from lib267.errors import UserError
 
 NAMES = ("student", "name", "full name", "student name", "fullname")
 FIRST = ("first name", "given name", "firstname", "forename", "vorname", "prénom", "nombre")
@@ -95,4 +96,6 @@ def read_roster(path: Path) -> Roster:
         if label and not NOT_PEOPLE.fullmatch(heading(label).rstrip(":")):
             team = tidy(row[group]).strip("-")
             people.setdefault((label, ids), Person(label, ids, row, team, account))
+    if not people:
+        raise UserError(f"{path.name} has a header row, but no students.")
     return Roster(table, list(people.values()), system.name if system else "")

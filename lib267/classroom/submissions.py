@@ -11,6 +11,9 @@ from lib267.classroom.ordering import Attempt, in_order
 from lib267.exercises import Chapter
 from lib267.grading.belongings import Belongings, Tree, gather
 
+#: What Sakai and GitHub Classroom put in everybody's folder, whether or not they handed in.
+BOOKKEEPING = {"timestamp.txt", "comments.txt", "feedbacktext.html", "readme.md"}
+
 Status: TypeAlias = Literal["graded", "missing", "unreadable", "ambiguous", "not graded"]
 
 
@@ -104,6 +107,7 @@ class Submission:
     def _nothing_for(self, chapter: Chapter, notes: list[str]) -> Choice:
         others = sorted({f.chapter.stem for f in self.files if f.chapter})
         strange = [f for f in self.files if f.kind in ("other", "unreadable") and f.origin.filename]
+        strange = [f for f in strange if f.origin.filename.casefold() not in BOOKKEEPING]
         if strange and not others and not notes:
             notes = [f"{f.path}: {f.problem or 'The file is not a notebook.'}" for f in strange[:3]]
             return Choice("unreadable", notes=notes)

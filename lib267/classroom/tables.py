@@ -17,6 +17,8 @@ from lib267.errors import UserError
 MAX_BYTES = 50 * 2**20
 TITLE_ROWS = 20
 INVISIBLE = "\0\u200b\u200e\u200f\u2060\ufeff"
+#: What a word processor or an East Asian keyboard makes of plain characters.
+PLAIN = str.maketrans("‘’“”‐‑–−０１２３４５６７８９．，＋－", "''\"\"----0123456789.,+-")
 FAILED = re.compile(r"#(FORMULA!|REF!|VALUE!|DIV/0!|NAME\?|NUM!|N/A)")
 
 
@@ -26,7 +28,7 @@ def tidy(text: str) -> str:
 
 
 def heading(text: str) -> str:
-    return tidy(text.replace("_", " ")).casefold()
+    return tidy(text.replace("_", " ")).translate(PLAIN).casefold()
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +63,7 @@ class Table:
         return UserError(f"{self.path.name}, line {row.line}: {message}")
 
     def number(self, row: Row, column: int | None) -> float:
-        text = re.sub(r"^([+-]) +", r"\1", re.sub("^[−–]", "-", row[column].removeprefix("'")))
+        text = re.sub(r"^([+-]) +", r"\1", row[column].translate(PLAIN).removeprefix("'"))
         if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
             raise self.error(
                 row, f"the comma in {text} could mean two things. Use a point or none."

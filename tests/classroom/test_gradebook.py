@@ -61,13 +61,21 @@ def test_canvas_gets_one_assignment_and_only_the_rows_with_a_mark(fill):
     rows, notices = fill(CANVAS, [10.25, 21, 25, None], "week 1, part a")
     assert rows == [
         "Student|ID|SIS User ID|Section|Week 1, part A (8)",
-        "Points Possible||||42.00",
+        "Points Possible||||42",
         "Lee, Ann|101|007|1,2|20.5",
         "'=Ode, Bo|103|009|A|42",
     ]
     assert "only the maximum to: =Ode, Bo (50)." in notices
     assert "replaces grades in the gradebook: =Ode, Bo (1.00 becomes 42)." in notices
     assert "excused: Lee, Ann." in notices
+
+
+def test_a_gradebook_that_a_spreadsheet_has_changed(fill):
+    rows, notices = fill("W (8);Section;ID;Student\n;A;101.0;Ann\n;A;;Bo\n", [10.5, 1])
+    assert rows == ["Student|ID|Section|W (8)", "Ann|101|A|10.5"]
+    assert "gives no maximum" in notices
+    assert "has no ID: Bo" in notices
+    assert fill(GERMAN.replace("15,00", "1,5E+01"), [21])[0][1].endswith("|15|-")
 
 
 @pytest.mark.parametrize("column", [None, "ID", "Section", "Current Score"])
@@ -118,6 +126,7 @@ def test_other_systems_and_languages(fill, text, expected):
     [
         ('Identifier,Full name,Grade,Scale\nParticipant 1,Ann,,"Fail\nPass"', "scale (Fail, Pass)"),
         (GERMAN.replace("15,00", '"1\n2\n3"').replace("Bestwertung", "Skala"), "scale (1, 2, 3)"),
+        (POLISH.replace("15,00", "nie  tak"), "scale (nie  tak)"),
         ("Last Name,First Name,Username,W [Total Pts: 15 Letter] |5\nLee,Ann,alee,", "as Letter"),
     ],
 )

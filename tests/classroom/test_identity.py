@@ -179,6 +179,11 @@ def test_blackboards_usernames_with_underscores(enrol, users, has_receipt):
     assert {mark.id for mark in enrol(files).marks.values()} == set(users)
 
 
+def test_a_folder_that_sakai_made_for_somebody_who_handed_in_nothing(enrol):
+    files = laid_out(LAYOUTS["sakai"]) | {"Week 1/Roy, Cy(cy)/comments.txt": ""}
+    assert enrol(files, roster=ROSTER).got == BOTH
+
+
 def test_an_id_tells_namesakes_apart(enrol):
     roster = "name,id\nWei Li,101\nWei (Vivian) Li,102\n"
     found = enrol({"liwei_102_9001_hw.ipynb": "vivian"}, roster=roster)
@@ -232,6 +237,34 @@ def test_a_groups_folder_and_a_tutorial_groups(enrol):
         CY: "blue",
     }
     assert enrol(laid_out("Red/{name}/hw.ipynb"), roster=roster).got == BOTH
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"zed_lab_1.ipynb": "zed"},
+        {"zed red.ipynb": "zed"},
+        {"zed/red.ipynb": "zed", "yan/hw.ipynb": "yan"},
+        {"Red/zed/hw.ipynb": "zed", "Red/yan/hw.ipynb": "yan"},
+        {
+            "x/y/zed/hw.ipynb": "zed",
+            f"x/y/{ADA}/hw.pdf": "",
+            f"x/y/{BOB}/hw.ipynb": "bob",
+            "yan.ipynb": "yan",
+        },
+    ],
+)
+def test_nobody_gets_the_work_of_somebody_who_is_not_listed(enrol, files):
+    got = enrol(files, roster=f"name,group\n{ADA},Red\n{BOB},Lab 1\n").got
+    assert not re.search("zed|yan", got[ADA] + got[BOB])
+
+
+def test_no_feedback_is_named_by_what_may_be_a_groups_id(enrol):
+    files = {"Avengers_8_assignsubmission_file/hw.ipynb": "team"}
+    assert feedback_name(enrol(files).marks["Avengers"]) is None
+    assert (
+        feedback_name(enrol(files, roster=ROSTER, settled={"Avengers_8": ADA}).marks[ADA]) is None
+    )
 
 
 def test_gradescopes_export(enrol):

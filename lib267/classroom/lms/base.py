@@ -52,6 +52,8 @@ class System:
     public_ids = True
     #: Does its importer read a decimal point in every language?
     reads_points = False
+    #: May the number in a name be a group's, and some student's too?
+    numbers_groups = False
     #: Names that the LMS gives to files of its own, beside the students'.
     own_files: tuple[str, ...] = ()
 

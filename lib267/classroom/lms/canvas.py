@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from lib267.classroom.lms.base import Feedback, Listing, System, cut, titled
 from lib267.classroom.naming import EXTENSION, GROUP_WORD, Origin, Owner, Parts
-from lib267.classroom.tables import Row, Table, heading
+from lib267.classroom.tables import Row, Table, heading, tidy
 
 if TYPE_CHECKING:
     from lib267.classroom.register import Register
@@ -38,18 +38,19 @@ def _is_canvas(found: Mapping[Parts, re.Match[str]], listing: Listing) -> bool:
     register, votes = listing.register, 0
     for match in {(m["name"], m["id"]): m for m in found.values()}.values():
         holders, named = register.holders("canvas", match["id"]), register.named(match["name"])
-        if named & holders or (named and not holders) or register.members(match["name"]):
+        if named or register.members(match["name"]):
             votes += 1
         elif register.search(match.string).mentioned - holders:
             votes -= 1
     if any(m["late"] == "LATE_" or m["kind"] or not m["name"] for m in found.values()):
         return True
-    # Canvas gives each upload a number of its own, and each id one name.
+    # Canvas's uploads have large numbers, which they do not share, and each id has one name.
     names = Counter(number for _, number in {(m["name"], m["id"]) for m in found.values()})
     uploads = Counter(upload for upload, _ in {(m["upload"], m["id"]) for m in found.values()})
-    if 2 * len(uploads) <= uploads.total() or votes:
-        return votes > 0 and 2 * len(uploads) > uploads.total()
-    if max([*names.values(), *uploads.values()]) > 1:
+    is_counted = any(count > 1 and len(upload) < 3 for upload, count in uploads.items())
+    if votes > 0:
+        return register.has_accounts("canvas") or not is_counted
+    if votes < 0 or is_counted or max(names.values(), default=2) > 1:
         return False
     # What looks like one student's many notebooks may be a course's code, and everybody's names.
     files = defaultdict(set)
@@ -115,11 +116,20 @@ class Canvas(System):
     def maximum(self, table: Table, column: int, row: Row) -> str:
         return next((possible[column] for possible in self._possible(table)), "")
 
+    def refusal(self, table: Table, column: int, row: Row) -> str:
+        return "their row has no ID" * (not self.account(table, row))
+
     def sheet(
         self, table: Table, column: int, values: Mapping[Row, str], before: Sequence[list[str]]
     ) -> list[list[str]]:
         """Canvas offers to restore every other cell, an empty one too, so none is written."""
         known = ("student", "lastname", "firstname", "id", "sis user id", "sis login id")
         who = table.columns(*known, "integration id", "root account", "section")
-        possible = {row: row[column].replace(",", ".") for row in self._possible(table)}
-        return cut(table, [*sorted(who), column], column, {**possible, **values})
+        possible = {
+            row: f"{table.number(row, column):.10g}" for row in self._possible(table) if row[column]
+        }
+        header, *rows = cut(table, [*who, column], column, {**possible, **values})
+        number = who.index(table.columns("id")[0])
+        for row in rows:
+            row[0], row[number] = tidy(row[0]), re.sub(r"[.,]0+$", "", row[number])
+        return [header, *rows]

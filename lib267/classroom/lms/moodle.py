@@ -12,7 +12,7 @@ from lib267.classroom.tables import Row, Table, heading
 
 FOLDER = re.compile(r"(?P<name>.*?)(_(?P<id>\d+))?_assignsubmission_[a-z]+(_(?P<file>.*))?")
 PARTICIPANT = re.compile(r"\D+(\d+)")
-NUMBER = re.compile(r"\d+([.,]\d+)?")
+NUMBER = re.compile(r"\d+([.,]\d+)?([eE]\+?\d+)?")
 LATE = re.compile(r"\b(late|spat|verspatet|retard|tarde|retraso|ritardo|atras\w+|laat)\b")
 DRAFT = re.compile(r"(draft|entwurf|brouillon|borrador|bozza|rascunho|concept)\b")
 NO = ("no", "nein", "non", "não", "nee")
@@ -61,6 +61,7 @@ class Moodle(System):
     name = "moodle"
     public_ids = False  # participants are numbered anew for each assignment
     reads_points = True
+    numbers_groups = True
 
     def origins(self, listing: Listing) -> dict[Parts, Origin]:
         register, origins = listing.register, {}
@@ -84,6 +85,7 @@ class Moodle(System):
                 or (GROUP_WORD.search(unaccented(name)) and not splits)
             ):
                 group, number = name, ""  # the group's own id, which some participant may have too
+            name = "" if name == "Participant" else name  # marking is blind
             owner = Owner(name, number, self.name, label, group=group)
             origins[parts] = Origin(owner, found["file"] or "")
         return origins
@@ -112,7 +114,8 @@ class Moodle(System):
 
     def refusal(self, table: Table, column: int, row: Row) -> str:
         limit = self._limit(table, row)
-        if table.columns("scale") or (limit and not NUMBER.fullmatch(limit)):
+        is_scale = limit and not (NUMBER.fullmatch(limit) or table.columns("maximum grade"))
+        if is_scale or table.columns("scale", "skala"):
             return (
                 f"Moodle grades this assignment on a scale ({', '.join(limit.splitlines())}), and"
                 " ignores points. Change its grade type to Point and download the worksheet again,"
