@@ -17,7 +17,7 @@ BINS = 10
 #: A score below this share of the points is pointed out.
 FAILING = 0.5
 #: Two people may well write the same code, if it has fewer names, numbers and signs than this.
-TRIVIAL = 100
+TRIVIAL = 50
 
 
 @dataclass
@@ -75,6 +75,14 @@ class ClassPage:
                 digest = "" if is_worked else hashlib.sha256(answers.encode()).hexdigest()[:16]
                 self._alike[chapter, digest].append(mark)
 
+    def alike(self) -> list[tuple[str, bool, list[Mark]]]:
+        """A chapter, whether the code is the worked solutions, and who handed it in."""
+        return [
+            (chapter, not digest, who)
+            for (chapter, digest), who in self._alike.items()
+            if not digest or len({mark.group or mark for mark in who}) > 1
+        ]
+
     def render(self, marks: Sequence[Mark], notices: Sequence[str]) -> bytes:
         scores = [mark.score for mark in marks if mark.score is not None and _counts(mark)]
         bins = Counter(min(int(BINS * score / (self.max_score or 1)), BINS - 1) for score in scores)
@@ -108,11 +116,7 @@ class ClassPage:
             tallies=sorted(self._tallies.values(), key=lambda tally: -tally.states["own"]),
             mistakes=[(*key, meanings.get(key, ""), who) for key, who in mistakes if key[1]],
             unnamed=[(key[0], who) for key, who in mistakes if not key[1]],
-            alike=[
-                (chapter, not digest, who)
-                for (chapter, digest), who in self._alike.items()
-                if not digest or len({mark.group or mark for mark in who}) > 1
-            ],
+            alike=self.alike(),
             script=script,
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )

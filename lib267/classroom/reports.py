@@ -79,6 +79,11 @@ class Reports:
         self.write("grades.csv", self._grades(marks))
         self.write("class.html", self._class.render(marks, [*notices, *self.notices]))
         self._outputs.finish()
+        if count := len({mark for *_, who in self._class.alike() for mark in who}):
+            self.notices.append(
+                f"Students whose code is identical to another's or to the worked solutions: {count}."
+                " class.html names them. No mark is changed."
+            )
 
     def _grades(self, marks: Sequence[Mark]) -> bytes:
         file, fixed = io.StringIO(), (*COLUMNS, *POLICY_COLUMNS)

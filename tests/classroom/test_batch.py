@@ -107,7 +107,10 @@ def test_each_gets_what_it_deserves(tmp_path, planted):
         assert words in page, name
         assert len(page) < 50_000
     assert "np.abs(errors)" not in (tmp_path / "out/feedback/wrong.html").read_text("utf-8")
-    assert "one_sided" in (tmp_path / "out" / "class.html").read_text(encoding="utf-8")
+    report = (tmp_path / "out" / "class.html").read_text(encoding="utf-8")
+    assert "one_sided" in report
+    assert ">right<" in report.partition("Identical to the worked")[2].partition("</div>")[0]
+    assert "identical to another's" in grades.out
     assert before == {path: path.read_bytes() for path in (tmp_path / "class").rglob("*.*")}
 
 
