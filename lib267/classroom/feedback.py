@@ -178,19 +178,17 @@ class Feedback:
         for entry in filter(lambda entry: entry.has_detail, self.entries):
             adjusted = f" ({entry.adjusted})" if entry.adjusted else ""
             part = [f"## {entry.sign} `{entry.name}`: {entry.points}{adjusted}"]
-            part += [*comments(entry.comments), entry.question, _fenced(entry.asked)]
-            part += [_fenced(entry.message)]
-            if entry.same_as:
-                part += [f"The same cause as in `{entry.same_as}`."]
-            if entry.also:
-                part += [f"This also costs points in {_listed(entry.also)}."]
+            part += [entry.question, _fenced(entry.asked)]
             for caption, text in entry.code:
                 what, _, file = caption.partition(", in ")
                 part += [f"{what}:", _fenced(f"# in {file}\n{text}" if file else text, "python")]
             part += [f"It uses your {_listed(entry.uses)}."] * bool(entry.uses)
+            part += ["The automatic check said:", _fenced(entry.message)] * bool(entry.message)
+            part += [f"The same cause as in `{entry.same_as}`."] * bool(entry.same_as)
             if rows := [f"{label}: {text}" for label, text in entry.example]:
                 part += ["The smallest input that it fails on:", _fenced("\n".join(rows))]
-            yield part
+            part += [f"This also costs points in {_listed(entry.also)}."] * bool(entry.also)
+            yield [*part, *comments(entry.comments)]
         if self.remarks:
             yield ["## Remarks", *map(_fenced, self.remarks)]
 
