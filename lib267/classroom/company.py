@@ -11,6 +11,8 @@ from lib267.grading.belongings import SOLUTIONS, names_used
 
 #: A notebook's or a script's code.
 Code = Callable[[File], str]
+#: Lines that may run a notebook. The answer "b" to a question does not run b.ipynb.
+RUNS = re.compile(r"^.*(?:\.ipynb|%run|\bimport\b).*", re.M)
 
 
 def without_the_course(files: Sequence[File]) -> list[File]:
@@ -40,7 +42,7 @@ def without_helper_notebooks(files: list[File], code: Code) -> list[File]:
     notebooks = [file for file in files if file.kind == "notebook"]
     if len(notebooks) == len({file.chapter for file in notebooks}):
         return files
-    used = {file: names_used(code(file)) for file in notebooks}
+    used = {file: names_used("\n".join(RUNS.findall(code(file)))) for file in notebooks}
 
     def runs(one: File, other: File) -> bool:
         names = {other.origin.filename, other.origin.original}

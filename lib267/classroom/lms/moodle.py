@@ -46,7 +46,7 @@ def columns(table: Table) -> Columns | None:
     # The grade is followed by the maximum or the scale, which is the same for everybody.
     for i in range(submitted or 0, 2, -1):
         limit, *others = {row[i] for row in table.rows}
-        if not others and (NUMBER.fullmatch(limit) or "\n" in limit):
+        if not others and (NUMBER.fullmatch(limit) or re.search(r"\n|\s\s", limit)):
             return Columns(i - 1, submitted, graded)
     return None
 
