@@ -127,7 +127,7 @@ class _Class:
         ran = self.runner.run(self.marker.notebooks(self.marks))
         rows, adjustments = {}, {}
         for mark in self.marks:
-            rows[mark], adjustments[mark] = self.marker.mark(mark)
+            rows[mark], adjustments[mark] = self.marker.mark(mark, self.before.get(mark, {}))
         self.alerts = _alerts(self.marks) + self.alerts
         self.notices += [*self.memory.notices, *self.policy.remarks(), *self.hand.notices]
         log = changes.Log(self.memory.out, self.store)

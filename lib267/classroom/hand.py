@@ -42,7 +42,7 @@ class HandMarks:
     ) -> None:
         """`fresh` files are new or changed, and add to `ties`. `before` has the last run's rows."""
         self._assigned, self._directory = assignment.exercises, directory
-        self._course = assignment.chapters[0].package.rpartition(".")[0]
+        self._course = assignment.chapters[0].package.split(".")[-2]
         self._max = assignment.max_score
         self._held: dict[Mark, list[_Held]] = defaultdict(list)
         self.notices: list[str] = []

@@ -65,8 +65,8 @@ class Marker:
                 assert mark.submission
                 yield from ((mark.submission, f) for each in found for f in each.choice.notebooks)
 
-    def mark(self, mark: Mark) -> tuple[Row, list[Adjustment]]:
-        """Fill in the mark. Returns its row for the log, and the adjustments for its page."""
+    def mark(self, mark: Mark, last: Row) -> tuple[Row, list[Adjustment]]:
+        """Fill in the mark. Returns the row that follows `last`, and its page's adjustments."""
         tried = [
             [self._outcome(mark, chapter, each) for each in found]
             for chapter, found in self._candidates(mark)
@@ -79,14 +79,18 @@ class Marker:
         origin = ", ".join(filter(None, map(self._origin, outcomes)))
         if not mark.submission and (carried := self.earlier.carry(mark, self.assignment)):
             answers, origin = answers | carried, "that of the earlier grades.csv"
+        work = _digest(repr([o.attempt.content for o in outcomes if o.status != "missing"]))
+        if outcomes and last.get("work") == work:
+            # A digest leaves out the course's own code, so correcting the course can change it.
+            for name in answers.keys() & last["answers"].keys():
+                answers[name].append(last["answers"][name])
         auto = dict(mark.points)
         adjustments, by_hand = self.hand.apply(mark, answers)
         self._penalise(mark, [o.attempt for o in outcomes if o.status != "missing"], adjustments)
-        work = [o.attempt.content for o in outcomes if o.status != "missing"]
         row: Row = {"key": mark.key, "student": mark.student, "status": mark.status}
         row |= {"score": mark.score, "max": self.assignment.max_score, "points": mark.points}
         row |= {"auto": auto, "hand": by_hand, "penalty": mark.penalty, "from": origin}
-        row |= {"work": _digest(repr(work)), "answers": {n: a[0] for n, a in answers.items()}}
+        row |= {"work": work, "answers": {n: a[0] for n, a in answers.items()}}
         return row, adjustments
 
     def _origin(self, outcome: _Outcome) -> str:

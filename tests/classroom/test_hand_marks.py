@@ -1,7 +1,10 @@
 """Marks given by hand add up, and belong to the answer that they judged."""
 
+import shutil
+
 import pytest
 
+from lib267.classroom import behind
 from lib267.errors import UserError
 
 from support.classroom import write
@@ -120,3 +123,12 @@ def test_a_mark_stays_with_its_student_when_a_roster_comes(week):
     graded = regrade(week, "--roster", "roster.csv")
     assert sorted(graded.scores.values()) == ["18", "20", "unreadable"]
     assert "no row" not in graded.log
+
+
+def test_a_mark_outlives_a_regrade_that_digests_the_same_work_differently(week, monkeypatch):
+    give(week, "ada,line,2\nbo,,-1")
+    digest = behind.digest
+    monkeypatch.setattr(behind, "digest", lambda pieces: digest(pieces)[::-1])
+    shutil.rmtree(week / "out" / ".lib267" / "results")
+    for _ in range(2):
+        assert regrade(week).scores == {"ada": "20", "bo": "17", "cy": "unreadable"}
