@@ -106,7 +106,7 @@ class _Class:
         if self.old_rows is None:  # the last run was of format 1
             self.old_rows = list(self.earlier.rows.values())
         self.before = changes.earlier_rows(self.old_rows, directory)
-        self.policy = Policy(settings, tables.get("times"), directory)
+        self.policy = Policy(settings, tables.get("times"), store.state["times"], directory)
         self.hand = HandMarks(
             memory.marks(),
             memory.fresh,

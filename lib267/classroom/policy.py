@@ -35,7 +35,14 @@ def read_time(text: str, clock: str = "00:00") -> datetime:
 
 
 class Policy:
-    def __init__(self, settings: Settings, times: Path | None, directory: Directory) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        table: Path | None,
+        kept: dict[str, list[str]],
+        directory: Directory,
+    ) -> None:
+        """`kept` has the times of earlier tables. Those of `table` replace its own students' only."""
         self.attempt: str = settings["attempt"]
         self._notices: list[str] = []
         #: How many marks are of work with no time.
@@ -65,33 +72,41 @@ class Policy:
                 raise UserError(f"{mark.student} has two extensions. Keep one in assignment.toml.")
             elif until < self.due:
                 raise UserError(f"The extension for {name} ends before the due time.")
-        #: From the table, oldest first.
-        self.times = self._read_times(times, directory) if times else {}
+        #: From tables, oldest first.
+        self.times: dict[Mark, list[datetime]] = {}
+        if not table:
+            kept.clear()
+            return
+        for mark, texts in self._read_times(table, directory).items():
+            kept.pop(mark.key, None)  # so that it comes after any older key of the same student
+            kept[mark.key] = texts
+        for key, texts in kept.items():
+            if mark := directory.with_key(key):
+                times = {self.local(datetime.fromisoformat(text)) for text in texts}
+                # Without a due time, some may have an offset and others none.
+                self.times[mark] = sorted(times, key=datetime.timestamp)
 
-    def _read_times(self, path: Path, directory: Directory) -> dict[Mark, list[datetime]]:
+    def _read_times(self, path: Path, directory: Directory) -> dict[Mark, list[str]]:
         table = read_table(
             path, lambda found: bool(found & {*WHO} and found & {*WHEN}), "student and time"
         )
         when, who = table.column(*WHEN), table.columns(*WHO)
-        times: dict[Mark, set[datetime]] = defaultdict(set)
+        times: dict[Mark, list[str]] = defaultdict(list)
         unknown = []
         for row in table.rows:
-            if row[when] in ("", "-"):
-                continue
             try:
-                time = read_time(row[when])
+                time = [] if row[when] in ("", "-") else [read_time(row[when]).isoformat()]
             except ValueError as error:
                 raise table.error(row, str(error)) from None
             fits = [found for column in who if (found := directory.all_called(row[column]))]
             if fits and len(found := set.intersection(*fits)) == 1:
-                times[found.pop()].add(self.local(time))
-            else:
+                times[found.pop()] += time
+            elif time:
                 unknown.append(row[who[0]])
         if unknown:
             names = ", ".join(unknown[:10])
             self._notices.append(f"{path.name} has times for no single student: {names}.")
-        # As timestamps, because without a due time some may have an offset and others none.
-        return {mark: sorted(own, key=datetime.timestamp) for mark, own in times.items()}
+        return times
 
     def remarks(self) -> list[str]:
         untimed = (

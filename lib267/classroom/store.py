@@ -24,6 +24,8 @@ class Store:
             "downloads": [],
             "marks": {},
             "ties": [],
+            #: When each student's work came, by the tables so far.
+            "times": {},
             #: The settings, copies and rows that the log has told of, and its last entry.
             "logged": None,
         }

@@ -81,6 +81,14 @@ def test_a_download_without_times_says_so_and_takes_a_table(canvas):
     assert "bo,2,A,21" in (canvas / "out" / "import.csv").read_text()
 
 
+def test_a_later_table_leaves_the_other_students_times_alone(canvas):
+    write(canvas, {"a.csv": "id,time\n1,2027-01-09 09:00", "b.csv": "id,time\n2,2027-01-10 09:00"})
+    regrade(canvas, "class", *DUE, "--penalty", "2", "--times", "a.csv")
+    assert regrade(canvas, "--times", "b.csv").scores == {"ada": "19", "bo": "17"}
+    assert regrade(write(canvas, {"b.csv": "id,time\n1,"})).scores == {"ada": "21", "bo": "17"}
+    assert regrade(canvas, "--withdraw", "b.csv").scores == {"ada": "21", "bo": "21"}
+
+
 def test_a_time_that_may_be_an_earlier_attempts_is_flagged(canvas):
     write(canvas, {"t.csv": "student,time\nada,2027-01-08 09:00"})
     regrade(canvas, "class", *DUE, "--penalty", "2", "--times", "t.csv")
