@@ -87,7 +87,7 @@ def test_the_instructors_page_has_every_setting_and_option():
     page = (ROOT / "docs" / "instructors.md").read_text(encoding="utf-8")
     options = [p.opts[0] for p in get_command(app).commands["grade"].params]
     names = [f"`{name}`" for name in DEFAULTS] + [o for o in options if o.startswith("--")]
-    assert {name for name in names if name not in page} == {"`earlier_grades`", "--sandbox"}
+    assert [name for name in names if name not in page.replace("--no-", "--")] == []
 
 
 def test_from_an_empty_folder_to_a_graded_class(tmp_path, tmp_path_factory):

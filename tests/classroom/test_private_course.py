@@ -104,7 +104,7 @@ def test_a_fault_of_the_course_is_nobodys_zero(tmp_path, changes, words):
     assert (row["status"], row["score"], row["spread"]) == ("not graded", "", "")
     assert words in row["notes"]
     assert grades.out.index(words) < grades.out.index("1 not graded")
-    assert (tmp_path / "out" / "import.csv").read_text().endswith("ada,1,A,\n")
+    assert (tmp_path / "out" / "import.csv").read_text() == "Student,ID,Section,Week 1 (9)\n"
     page = feedback(tmp_path, "ada")
     assert "not yours" in page
     assert [text for text in (words, *MARKERS) if text in page] == []
