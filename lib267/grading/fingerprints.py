@@ -38,7 +38,7 @@ def _reached(chapter: Chapter, folder: Path) -> dict[str, bytes]:
         top, inside, _ = name.partition("/")
         owner = top if inside and CHAPTER_PACKAGE.fullmatch(top) else ""
         by_chapter.setdefault(owner, {})[name] = content
-    files, named = {}, ["", f"ch{chapter.stem}"]
+    files, named = dict[str, bytes](), ["", f"ch{chapter.stem}"]
     for owner in named:
         files |= (own := by_chapter.pop(owner, {}))
         code = b" ".join(content for name, content in own.items() if name.endswith(".py"))
