@@ -1,5 +1,10 @@
 # `pytest --nbval` loads this file too, so it must need nothing that a learner lacks.
 
+import os
+
+# Tests run side by side, where threads that wait for each other make a small solve crawl.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 
 def pytest_addoption(parser):
     parser.addoption(

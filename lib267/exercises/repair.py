@@ -129,9 +129,11 @@ class Variants:
 
     def _prepared_worker(self) -> Worker:
         worker = _idle.pop() if _idle and not self._fork else None
+        if worker and worker.is_usable:
+            worker.ask(self._subject, self._deadline)  # one that is dying shows it only now
         if not (worker and worker.is_usable):
             worker = Worker(self._fork)
-        worker.ask(self._subject, self._deadline)
+            worker.ask(self._subject, self._deadline)
         if not worker.is_usable:
             raise ChildProcessError
         return worker

@@ -111,16 +111,18 @@ def habits():
     }
 
 
-def test_everyday_habits_cost_nothing(tmp_path):
+@pytest.mark.parametrize("grader", ["grade", pytest.param("pytest", marks=pytest.mark.slow)])
+def test_everyday_habits_cost_nothing(tmp_path, grader):
     students = habits()
     for name, (document, files) in students.items():
         write(tmp_path / "class" / name / "week 1", {f"{name}.ipynb": document} | files)
     before = {path: path.read_bytes() for path in (tmp_path / "class").rglob("*") if path.is_file()}
-    grades = grade(tmp_path)
-    assert grades.scores == dict.fromkeys(students, "21")
-    assert {row["notes"] for row in grades.rows.values()} == {""}
-    paths = [f"class/{name}/week 1/{name}.ipynb" for name in students]
-    assert scorecard(tmp_path, *paths) == grades.scores
+    if grader == "grade":
+        scores = (grades := grade(tmp_path)).scores
+        assert {row["notes"] for row in grades.rows.values()} == {""}
+    else:
+        scores = scorecard(tmp_path, *(f"class/{name}/week 1/{name}.ipynb" for name in students))
+    assert scores == dict.fromkeys(students, "21")
     assert before == {p: p.read_bytes() for p in (tmp_path / "class").rglob("*") if p.is_file()}
 
 
@@ -172,8 +174,8 @@ def cluttered(document, rng):
 @pytest.mark.parametrize(
     ("number", "count", "full"),
     [
-        (1, 6, "21"),
-        (8, 1, "49"),
+        (1, 3, "21"),
+        pytest.param(1, 12, "21", marks=pytest.mark.slow),
         *(pytest.param(n, 3, full, marks=pytest.mark.slow) for n, full in [(4, "60"), (8, "49")]),
     ],
 )

@@ -10,6 +10,7 @@ COURSE = ("--course", "stats")
 POSITIVE = "def spread(x):\n    return max(0, *x) - min(x)"
 
 
+@pytest.mark.slow
 def test_every_grader_and_results_folder_has_one_secret_draw(tmp_path):
     """The answer fails for one draw in two, so eight that agree with it were one draw."""
     more = "def private_cases(rng):\n    yield (rng.normal(size=8),)"
@@ -124,6 +125,7 @@ def test_the_build_refuses_what_would_carry_a_reference_to_a_submission(tmp_path
         build(tmp_path, changes)
 
 
+@pytest.mark.slow
 def test_a_mended_course_is_graded_and_pytest_names_the_fault(tmp_path):
     hand_in(build(tmp_path, "OPTIONS['verify'] = lambda got, x: got.colour"), ada=RIGHT)
     alone = nbval(tmp_path, "class/ada.ipynb")
@@ -152,6 +154,7 @@ private_cases = None"""
     assert "hands the job to lib267's `ridge`" in feedback(tmp_path, "calls")
 
 
+@pytest.mark.slow
 def test_a_results_folder_keeps_the_version_that_its_class_first_held(tmp_path):
     old = answered(build(tmp_path, version="9"))
     build(tmp_path, "MORE = [Number('extra', 'And?', 2, 'Yes.')]", '\n# %% question="extra"', "10")

@@ -8,7 +8,10 @@ from numpy import vander as disguised
 
 from lib267 import check, hint, notebook, progress, regression, yours
 from lib267.errors import UserError
+from lib267.exercises.judge import exam
 from lib267.exercises.session import Session
+
+from support import COURSE
 
 
 @pytest.fixture(autouse=True)
@@ -151,18 +154,18 @@ def test_a_sampler_must_use_its_generator():
 
 
 def test_a_hidden_case_is_never_shown():
-    seen = []
+    seen, shown = [], exam(COURSE.chapter(1).exercises["mean_squared_error"]).shown
 
     def spy(y_hat, y):
-        seen.append(y[0])
-        if len(seen) > 6:
-            print(y[0])
-            raise ValueError(y[0])
+        seen.append(y[0] + 1234.5)
+        if len(seen) > shown:
+            print(seen[-1])
+            raise ValueError(seen[-1])
         return np.mean((y_hat - y) ** 2)
 
     result = check("mean_squared_error", spy)
     assert result.status == "failed"
-    assert not [value for value in seen[6:] if str(value) in repr(result)]
+    assert not [value for value in seen[shown:] if str(value) in repr(result)]
 
 
 def test_a_failing_helper_is_blamed():
