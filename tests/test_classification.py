@@ -29,6 +29,11 @@ def problem(seed, n=80, d=4, strength=0.7):
 
 def scikit_learn(X, y, **options):
     options = {"solver": "newton-cholesky", "tol": 1e-12} | options
+    defaults = LogisticRegression().get_params()
+    if "alpha" in defaults and "C" in options:  # from scikit-learn 1.10
+        options["alpha"] = 1 / options.pop("C")
+    if defaults.get("penalty") == "l2" and "l1_ratio" in options:  # before 1.8
+        options["penalty"] = "elasticnet"
     model = LogisticRegression(**options).fit(X[:, 1:], y)
     return np.concatenate([model.intercept_, model.coef_[0]])
 

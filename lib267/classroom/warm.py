@@ -21,11 +21,13 @@ from typing import Any
 from lib267.classroom.jail import Jail
 from lib267.classroom.other_user import OtherUser
 from lib267.exercises.quiet import refuse_input
+from lib267.exercises.running import Request, attempt
 from lib267.grading.probe import Probe
 
 
 def _warm_shell(modules: list[str]) -> Any:
     import matplotlib.pyplot as plt
+    import numpy as np
     from IPython.core.interactiveshell import InteractiveShell
     from traitlets.config import Config
 
@@ -39,6 +41,7 @@ def _warm_shell(modules: list[str]) -> Any:
     plt.plot([0, 1], label="line")
     plt.legend()
     plt.close("all")
+    attempt(lambda x: x.sum(), Request([(np.ones(2),)])).to_json()
     return shell
 
 

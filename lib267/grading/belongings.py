@@ -113,7 +113,9 @@ def gather(tree: Tree, notebook: Parts, cells: Sequence[reading.Cell]) -> Belong
                         content = without_outputs(reading.parse(content))
                     taken[parts], room = content, room - (size or 0)
                     text += f"\n{code}" if (code := code_in(name, content or b"")) else ""
-    top = len(os.path.commonprefix([home, *(parts[:-1] for parts in taken)]))  # noqa: RUF071
+    top = len(home)
+    while any(parts[:-1][:top] != home[:top] for parts in taken):
+        top -= 1
     return Belongings(
         "/".join(home[top:]) or ".",
         {"/".join(parts[top:]): content for parts, content in sorted(taken.items())},

@@ -40,6 +40,8 @@ class NotebookFile(pytest.File):
         return file
 
     def collect(self) -> Iterator[pytest.Item]:
+        # Under `-W error`, an old jupyter_client's warnings would fail every exercise.
+        self.add_marker(pytest.mark.filterwarnings("ignore::DeprecationWarning"))
         chapter = self.notebook.chapter
         for name in chapter.exercises if chapter else ["notebook"]:
             yield ExerciseItem.from_parent(self, name=name)

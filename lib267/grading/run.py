@@ -159,6 +159,8 @@ class _Run:
         for index, statement in enumerate([*self.statements, None]):
             if self.exhausted:
                 return
+            if statement and self._is_idle_check(statement.source):
+                continue
             if (news := (self._passed(), list(self.fatal[index]))) != told:
                 self._command(process, NO_STATEMENT, "news", *(told := news))
             if statement is None:
@@ -170,6 +172,12 @@ class _Run:
             if index not in self.skipped:
                 self.troubles.start(index)
                 self._command(process, index, "cell", statement.source)
+
+    def _is_idle_check(self, source: str) -> bool:
+        """A check of a question, or of an answer that has passed, can tell us nothing."""
+        name = source.removeprefix('check("').removesuffix('")')
+        is_question = name in self.exercises and name not in self.papers
+        return name != source and (is_question or name in self._passed())
 
     def _passed(self) -> dict[str, bool]:
         return {n: r.adapted for n, (_, r, _) in self.best.items() if r and n in self.papers}

@@ -34,8 +34,9 @@ def move_in(folder: str, files: Mapping[str, bytes | None]) -> None:
             if content is not None:
                 path.write_bytes(content)
     Path(folder).mkdir(parents=True, exist_ok=True)
+    # An older kernel leaves the folder that it started in on the path under its full name.
+    sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != Path.cwd().resolve()]
     os.chdir(folder)
-    sys.path[:] = [entry for entry in sys.path if entry]
     own = {path.stem for path in Path().glob("*.py")}
     own |= {path.parent.name for path in Path().glob("*/__init__.py")}
     for name in own & ESSENTIAL:
@@ -46,7 +47,8 @@ def move_in(folder: str, files: Mapping[str, bytes | None]) -> None:
         del sys.modules[name]
     standard = [p for p in sys.path if p.startswith(sys.base_prefix) and "-packages" not in p]
     sys.path[:] = [*standard, "", *(entry for entry in sys.path if entry not in standard)]
-    importlib.invalidate_caches()
+    if files:
+        importlib.invalidate_caches()
     os.environ.setdefault("USER", "student")
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
 
