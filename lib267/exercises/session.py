@@ -15,7 +15,6 @@ from lib267.exercises.declare import Choice, Code, Exercise
 from lib267.exercises.forms import Form, bound, conforming
 from lib267.exercises.inspection import Reach, binds
 from lib267.exercises.judge import Exam, blame, exam, fault_of, judge
-from lib267.exercises.repair import Variants, locate
 from lib267.exercises.result import Note, Progress, Result
 from lib267.exercises.running import MISSING, Attempt, Raised, attempt
 from lib267.exercises.timing import TimeUp, within
@@ -174,6 +173,8 @@ class Session:
         )
         result = blame(result, unpassed)
         if result.lead is not None:
+            from lib267.exercises.repair import Variants, locate  # few checks get this far
+
             with suppress(TimeUp, Exception):  # the verdict stands without a pointer
                 search = partial(locate, result, paper, Variants(answer, paper.request))
                 return within(exercise.seconds, search)
