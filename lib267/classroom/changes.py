@@ -27,6 +27,11 @@ def earlier_rows(rows: Sequence[Row], directory: Directory) -> dict[Mark, Row]:
     for row in sorted(rows, key=lambda row: row["status"] == "missing"):
         if mark := directory.with_key(row["key"]):
             found.setdefault(mark, row)
+    # A key goes with the roster that gave it, but the student's work keeps their row.
+    for row in rows:
+        mark = None if directory.with_key(row["key"]) else directory.called(row["student"])
+        if mark and not mark.people:
+            found.setdefault(mark, row)
     return found
 
 

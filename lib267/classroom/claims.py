@@ -48,7 +48,7 @@ def claims_in(
     """The claims, and the paths of files that are nobody's work."""
     files = [examine(entry, course, spool) for entry in download.entries() if entry.parts]
     files.sort(key=lambda file: file.parts)
-    layout = lay_out(company.without_the_course(files), register, spool.content)
+    layout = lay_out(company.without_the_course(files), download, register, spool.content)
     files = [
         replace(file, origin=replace(file.origin, download=number, download_name=download.name))
         for file in layout.files
@@ -70,7 +70,8 @@ def claims_in(
     claims = []
     for (owner, key), own in pieces.items():
         # Unlike an LMS's id, the same path may be somebody else's in another download.
-        label = owner.label if owner.system else f"{download.name}/{owner.label}"
+        is_exact = owner.system or layout.is_one_students
+        label = owner.label if is_exact else f"{download.name}/{owner.label}"
         used = [helper for file in own for helper in helpers.get(file, ())]
         claim = Claim(owner, label, company.without_helper_notebooks(own, spool.code), used)
         if key:

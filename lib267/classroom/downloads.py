@@ -133,7 +133,9 @@ class Downloads:
             if found and found[-1][0] == source and still.issuperset(items):
                 continue
             entries = partial(self._entries, items)
-            found.append((source, Download(copy["name"], copy["archive"], entries)))
+            first = Path(copy["sources"][0])
+            folder = "" if first.is_absolute() or first.parent.name == ".." else first.parent.name
+            found.append((source, Download(copy["name"], copy["archive"], entries, folder)))
         return found[::-1]
 
     def _entries(self, items: Sequence[Item]) -> Iterator[Entry]:

@@ -10,11 +10,15 @@ from lib267.classroom.lms import SYSTEMS
 from lib267.classroom.lms.base import Listing, System
 from lib267.classroom.naming import CLASS_WORD, EXTENSION, Origin, Owner, Parts, words
 from lib267.classroom.register import Finding, Register
-from lib267.classroom.unpacking import is_archive
+from lib267.classroom.unpacking import Download, is_archive
 from lib267.grading import reading
 
 #: A folder of this name is one student's, whatever it holds.
 ONE_STUDENT = "student"
+#: Plain words that may also be a student's number, or their initials with one.
+ID_LIKE = re.compile(r"\d+|(?!hw)[a-z]{1,2}[1-9]\d+", re.I)
+VERSION = re.compile(r"(attempt|copy|draft|v|version)[ _-]?\d|\(\d\)", re.I)
+SUPPLIES = re.compile(r"data(sets?)?|fig(ure)?s|images|img|outputs?|plots|results|utils", re.I)
 
 
 @dataclass
@@ -24,13 +28,17 @@ class Layout:
     wrapper: Parts = ()
     #: What the path of each owner that no LMS named says, and then what its notebooks' names say.
     findings: dict[Owner, list[Finding]] = field(default_factory=dict)
+    #: The whole download is one student's, and its own name stands for it.
+    is_one_students: bool = False
 
 
 def is_work(file: File) -> bool:
     return file.kind in ("notebook", "unreadable") or reading.is_notebook_name(file.path)
 
 
-def lay_out(files: list[File], register: Register, content: Callable[[File], bytes]) -> Layout:
+def lay_out(
+    files: list[File], download: Download, register: Register, content: Callable[[File], bytes]
+) -> Layout:
     """Give every file its origin."""
     system, named = _by_lms(files, register, content)
     homes = {parts[:end] for parts in named for end in range(len(parts))}
@@ -46,6 +54,8 @@ def lay_out(files: list[File], register: Register, content: Callable[[File], byt
             rest.append(file)
     plain = _Plain(register, homes, rest)
     placed += plain.place(rest, ())
+    if not system and (whole := _as_one_students(placed, plain.findings, download, register)):
+        return whole
     depth = min((f.origin.depth for f in placed if is_work(f)), default=0)
     wrapper: Parts = ()
     while depth > len(wrapper) and len(tops := {f.parts[: len(wrapper) + 1] for f in placed}) == 1:
@@ -56,6 +66,62 @@ def lay_out(files: list[File], register: Register, content: Callable[[File], byt
         for f in placed
     ]
     return Layout(placed, wrapper, plain.findings)
+
+
+def _as_one_students(
+    files: Sequence[File],
+    findings: dict[Owner, list[Finding]],
+    download: Download,
+    register: Register,
+) -> Layout | None:
+    """Where nothing inside names anybody, as in "bob.zip" with "hw.ipynb", its own name does."""
+    work = [file for file in files if is_work(file)]
+    workers = {file.origin.owner for file in work}
+    personal = {o for o in workers if not register.is_plain(o.name) or ID_LIKE.fullmatch(o.name)}
+    inside = [finding for each in findings.values() for finding in each]
+    if any(f.groups for f in inside) or any(owner.name == ONE_STUDENT for owner in personal):
+        return None
+    label = download.name
+    name = EXTENSION.sub("", label) if download.is_archive else label
+    own = Finding() if name.isdigit() and register.is_plain(name) else register.search(name)
+    is_file = [file.parts for file in files] == [(label,)]
+    if register.is_plain(name) and not (
+        personal or own.mentioned or register.is_plain(download.folder)
+    ):
+        around = register.search(download.folder)
+        if is_file or around.mentioned:
+            own, name, label = around, f"{download.folder}/{name}", f"{download.folder}/{label}"
+    elif is_file:
+        return None
+    named = {student for finding in inside for student in finding.mentioned}
+    if not (own.mentioned or own.groups):
+        if named or personal or not work or _may_be_several(files, name, register):
+            return None
+    elif named or personal:
+        # "CS 101" may hold one student's work, and not be that of the student numbered 101.
+        is_name = own.mentioned and not all(map(str.isdigit, register.own_words(name)))
+        is_loose = all(file.origin.loose for file in work)
+        if not is_name or len(workers) != 1 or (not is_loose and (named or own.has_more)):
+            return None
+        others = named or findings[workers.pop()][0].hinted
+        if others and not others & own.mentioned:
+            own.mentioned, own.fitting = own.mentioned | others, set()
+    owner = Owner(name, label=label)
+    placed = [replace(file, origin=Origin(owner, file.parts[-1])) for file in files]
+    return Layout(placed, findings={owner: [own, *inside]}, is_one_students=True)
+
+
+def _may_be_several(files: Sequence[File], name: str, register: Register) -> bool:
+    """Numbered work, as in "submission_1" and "submission_2", or a folder of somebody else's."""
+    numbered = defaultdict(set)
+    for file in files:
+        owner = file.origin.owner.name
+        is_folder = not (file.origin.loose or SUPPLIES.fullmatch(owner))
+        if is_folder and (register.is_plain(name) or not register.is_plain(owner)):
+            return True
+        if is_work(file) and not VERSION.search(owner):
+            numbered[file.chapter, re.sub(r"\d", "", owner)].add(owner)
+    return any(len(owners) > 1 for owners in numbered.values())
 
 
 def _by_lms(

@@ -20,6 +20,9 @@ from lib267.classroom.roster import Person, Roster, plain_id
 
 LONGEST_NAME = 10
 LONG_NUMBER = re.compile(r"(?!20\d\d$)\d{3,}")  # but not a year
+#: What holds the parts of "Mary-Ann" and "O'Neil" together.
+JOINTS = set("-‐–'’‘`")
+PARTICLE = re.compile(r"[dlo]|al|ben|bin|d[aeiou]|de[lnr]|dos|el|l[ae]|ma?c|st|v[ao]n|[js]r|iii?")
 UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "ł": "l"})
 
 
@@ -219,7 +222,9 @@ class Register:
             }
             finding.fitting = exact or finding.fitting
         if len(finding.fitting) == 1 and len(spans) == 1:
-            self._question(finding, text, tokens, spans[0], spare)
+            written = WORD.findall(unicodedata.normalize("NFC", name))
+            capitals = {unaccented(word) for word in written if word[0].isupper()}
+            self._question(finding, text, tokens, spans[0], spare, capitals)
         return finding
 
     def _hits(
@@ -251,6 +256,7 @@ class Register:
         tokens: Sequence[re.Match[str]],
         span: tuple[int, int],
         spare: dict[int, str],
+        capitals: set[str],
     ) -> None:
         """One match alone may be chance, or part of the name of somebody who is not listed."""
         (student,), (i, j) = finding.fitting, span
@@ -262,21 +268,33 @@ class Register:
                 finding.mentioned |= rivals
                 finding.doubt = f"{literal} is the id of {student.name}, but the name is another's"
             return
+        own = {word for name in student.names for word in words(name)}
+        if literal in student.ids and f"({literal})" in text and own & set(spare.values()):
+            return  # Sakai's "Jones, Bobby(rj)": the username is whole, and a name bears it out
         inner = text[tokens[i].end() : tokens[i + 1].start()] if j - i > 1 else ""
-        for k, (left, right) in ((i - 1, (i - 1, i)), (j, (j - 1, j))):
-            if k not in strange:
+        for k, edge in ((i - 1, i), (j, j - 1)):
+            if k not in spare or (word := spare[k]) in own:
                 continue
-            gap, is_name = (
-                text[tokens[left].end() : tokens[right].start()],
-                strange[k] in self._words,
+            gap = text[tokens[min(k, edge)].end() : tokens[max(k, edge)].start()]
+            is_name, is_alike = (
+                word in self._words,
+                (word in capitals) == (tokens[edge][0] in capitals),
             )
-            if inner:
-                joined = gap in (inner, "-") and (k < i or gap == " " or is_name)
-                joined &= gap == inner or is_name
-            else:
+            is_possessive = k > i and word == "s" and gap in JOINTS
+            # A login such as "alee" has a word of the name, but is not written as "Leeson" is.
+            if is_possessive or (k not in strange and not (is_alike and word in capitals)):
+                continue
+            if not inner:
                 # "title-ada" is how GitHub Classroom names a repository.
                 is_short = len(literal) < 4 or literal in self._words
-                joined = len(gap) == 1 and (is_name or (is_short and (gap != "-" or k > i)))
+                is_title = gap == "-" and k < i and not {word, literal} <= capitals
+                joined = len(gap) == 1 and (is_name or (is_short and not is_title))
+            elif gap == inner:
+                # ILIAS puts a login after the name, as in "Lee_Ann_al".
+                joined = k < i or gap == " " or is_name or is_alike
+            else:
+                is_particle = len(gap) < 3 and bool(PARTICLE.fullmatch(word))
+                joined = gap in JOINTS or gap == " " or is_particle
             if joined:
-                finding.mentioned |= self._words.get(strange[k], set())
-                finding.doubt = f'"{literal}" fits {student.name}, but "{strange[k]}" does not'
+                finding.mentioned |= self._words.get(word, set())
+                finding.doubt = f'"{literal}" fits {student.name}, but "{word}" does not'

@@ -69,6 +69,7 @@ def read_roster(path: Path) -> Roster:
     system = next((each for each in SYSTEMS.values() if each.exported(table)), None)
     name, first, last = table.column(*NAMES), table.column(*FIRST), table.column(*LAST)
     id_columns, group = table.columns(*IDS), table.column(*GROUPS)
+    identifier = table.column("identifier")
     if name is not None and (first is None) != (last is None) and not system:
         # "Name" beside "Surname" is a first name, unless it holds the surname too.
         other = last if first is None else first
@@ -92,6 +93,9 @@ def read_roster(path: Path) -> Roster:
                 row, f"a spreadsheet has rounded the id {rounded[0]}. Save it as text."
             )
         label = row[name] or f"{row[first]} {row[last]}".strip() or next(iter(ids), "")
+        if not system and re.fullmatch(r"[^\d@]+ [^\d@]+", given := tidy(row[identifier])):
+            # GitHub Classroom's "name" is only what students call themselves there.
+            label = given if label in ids or table.columns("github username") else label
         label = " ".join(unicodedata.normalize("NFC", label).split())
         if label and not NOT_PEOPLE.fullmatch(heading(label).rstrip(":")):
             team = tidy(row[group]).strip("-")

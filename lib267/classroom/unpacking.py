@@ -47,6 +47,8 @@ class Download:
     name: str
     is_archive: bool
     entries: Callable[[], Iterator[Entry]]
+    #: The folder that it lay in, unless the results folder is somewhere in that too.
+    folder: str = ""
 
     @classmethod
     def at(cls, path: Path, skip: set[Path]) -> "Download":

@@ -120,6 +120,15 @@ def test_a_tar_archive_that_is_cut_or_has_a_link(enrol, tmp_path):
         ("ada/Bob Stone.ipynb", ROSTER, [ADA, BOB]),
         (f"ada/{BOB}_3_assignsubmission_file/hw.ipynb", ROSTER, [ADA, BOB]),
         ("Mary Ada Lovelace.ipynb", ROSTER, [ADA]),
+        *(
+            (f"Copy of hw1 - {longer}.ipynb", ROSTER, [BOB])
+            for longer in (
+                *("Jim-Bob Stone", "Bob Stone-Jones", "Bob Stone\u2011Jones", "Bob Stone-Bobson"),
+                *("O'Stone, Bob", "D’Bob Stone", "O_Stone Bob", "van der Stone, Bob", "Jim-Bob"),
+                *("Stone, Bob Lee", "Bob Stone, Jr", "Bob_Stone_Jones", "bob-stone-jones"),
+            )
+        ),
+        ("Fox, Zed(cy)/hw.ipynb", ROSTER, [CY]),
         ("jo_cy/hw.ipynb", ROSTER, [CY]),
         ("Week_1_jo_cy_attempt_2027-01-05-10-00-00_hw.ipynb", ROSTER, [CY]),
         ("stone.ipynb", ROSTER, [BOB]),
@@ -140,6 +149,74 @@ def test_conflicting_evidence_is_ambiguous_until_the_offered_line_settles_it(
         again = enrol({path: "x"}, roster=roster, settled=offered(first.marks[student]))
         assert again.got == dict.fromkeys(first.got, "missing") | {student: "x"}
         assert not again.notices
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *(
+            "hw1-Bob Stone",
+            "Bob Stone-final",
+            "Bob Stone's homework",
+            "drill-bob",
+            "Stone, Rob(bob)",
+        ),
+        *("drill - Bob Stone", "drill_Bob Stone", "Bob_Stone_drill", "Stone_Bob_rxs_4711"),
+    ],
+)
+def test_words_beside_a_name_that_do_not_lengthen_it(enrol, name):
+    assert enrol({f"{name}.ipynb": "bob"}, roster=ROSTER).got == BOTH | {ADA: "missing"}
+
+
+@pytest.mark.parametrize(
+    "paths",
+    [
+        ["01_introduction.ipynb"],
+        ["hw.ipynb", "helpers.py", "data/a.csv"],
+        ["hw1/notebooks/hw.ipynb"],
+        ["hw v1.ipynb", "hw v2.ipynb"],
+    ],
+)
+def test_a_download_that_names_nobody_inside_goes_by_its_own_name(enrol, paths):
+    both = [
+        download({p: by(user) if p.endswith(".ipynb") else "1" for p in paths}, f"{user}.zip")
+        for user in ("ada", "bob")
+    ]
+    for roster, rows in ((ROSTER, [ADA, BOB]), (None, ["ada", "bob"])):
+        found = enrol(*both, roster=roster)
+        assert [s for s, got in found.got.items() if got != "missing"] == rows
+        assert [set(found.got[row].split("+")) for row in rows] == [{"ada"}, {"bob"}]
+
+
+@pytest.mark.parametrize(
+    "owners", [["zed"], ["17"], ["ps12"], ["student"], ["submission_1", "submission_2"]]
+)
+def test_a_class_is_not_named_after_its_download(enrol, owners):
+    files = {f"{owner}/hw.ipynb": by(owner) for owner in owners}
+    assert enrol(download(files, "mail.zip")).got == {owner: owner for owner in owners}
+
+
+@pytest.mark.parametrize(("name", "path"), [("Stone.zip", "hw"), ("bob.zip", f"hw with {ADA}")])
+def test_a_downloads_own_name_may_be_in_doubt(enrol, name, path):
+    late = download({f"{path}.ipynb": by("bob")}, name)
+    first = enrol(late, roster=ROSTER)
+    assert (first.got[BOB], offered(first.marks[BOB])) == ("ambiguous", {name: BOB})
+    assert enrol(late, roster=ROSTER, settled={name: BOB}).got == BOTH | {ADA: "missing"}
+
+
+@pytest.mark.parametrize(
+    "name", ["CS 101.zip", "section 101.zip", "Red.zip", "for ada to mark.zip"]
+)
+def test_a_downloads_name_does_not_take_a_strangers_folder(enrol, name):
+    roster = f"name,id,username,group\n{ADA},101,ada,Red\n"
+    found = enrol(download({"zed/hw.ipynb": by("zed")}, name), roster=roster)
+    assert found.got == {ADA: "missing", "zed": "zed"}
+
+
+def test_github_classrooms_roster_with_names_as_identifiers(enrol):
+    roster = f"identifier,github_username,github_id,name\n{ADA},al9,5,\n{BOB},xbx,6,Bobby\n"
+    files = {"hw1-al9/a.ipynb": "ada", "hw1-xbx/a.ipynb": "bob"}
+    assert enrol(files, roster=roster).got == {ADA: "ada", BOB: "bob"}
 
 
 def test_doubtful_work_does_not_displace_a_students_own(enrol):

@@ -59,6 +59,21 @@ def test_a_late_download_adds_to_the_class(week):
     assert regrade(week, "--withdraw", "late.zip").scores == {"ada": "18", "bo": "21"}
 
 
+def test_late_work_is_known_by_the_folder_that_it_lies_in(week):
+    write(week, {"cy/hw.ipynb": notebook(), "di/hw.ipynb": notebook("line")})
+    scores = regrade(week, "class", "cy", "di/hw.ipynb").scores
+    assert scores == {"ada": "18", "bo": "21", "cy": "21", "di/hw": "18"}
+    write(week, {"roster.csv": "name,username\nDi Fox,di\n"})
+    assert regrade(week, "--roster", "roster.csv").scores["Di Fox"] == "18"
+
+
+def test_rows_that_outlast_their_roster_are_not_logged_as_changed(week):
+    write(week, {"roster.csv": "name,id\nada,1\nbo,2\n"})
+    regrade(week, "class", "--roster", "roster.csv")
+    after = regrade(week, "--withdraw", "roster.csv")
+    assert (after.scores, " -> " in after.out) == ({"ada": "18", "bo": "21"}, False)
+
+
 def test_inputs_may_be_deleted_and_the_folder_moved(week, tmp_path_factory):
     write(week, {"marks.csv": MARKS + "ada,line,2,"})
     regrade(week, "class", "--gradebook", "book.csv", "--adjustments", "marks.csv")
