@@ -20,8 +20,6 @@ class Candidate:
     time: datetime | None = None
     #: The LMS itself calls it late.
     late: bool = False
-    #: Its time is from a table that has fewer times than the student has attempts.
-    unsure: bool = False
 
 
 def _content(submission: Submission, attempt: Attempt | None, runner: Runner) -> str:
@@ -52,10 +50,10 @@ def _new_ones(
     return [pair for pair in pairs if is_new(*pair)]
 
 
-def candidates(
+def attempts_at(
     mark: Mark, chapter: Chapter, policy: Policy, sources: Sequence[str], runner: Runner
 ) -> list[Candidate]:
-    """One, unless the best counts. `sources` has the path that each download came from."""
+    """Oldest first. `sources` has the path that each download came from."""
     submission = mark.submission
     assert submission
     latest, attempts = submission.choose(chapter), submission.attempts(chapter)
@@ -77,9 +75,11 @@ def candidates(
             choice = Choice("unreadable", notes=list(dict.fromkeys(problems)))
         time = attempt.time and policy.local(attempt.time)
         found.append(Candidate(choice, content, attempt.download, time, attempt.late))
-    untimed, times = [each for each in found if not each.time], policy.times.get(mark, [])
-    for each, time in zip(reversed(untimed), reversed(times), strict=False):
-        each.time, each.unsure = time, len(times) < len(untimed)
+    return found
+
+
+def candidates(mark: Mark, found: list[Candidate], policy: Policy) -> list[Candidate]:
+    """One of the attempts, unless the best counts."""
 
     def is_on_time(each: Candidate) -> bool:
         return not (policy.days_late(mark, each.time) if each.time else each.late)

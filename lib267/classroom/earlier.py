@@ -6,10 +6,12 @@ import html
 import io
 import re
 import shutil
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, get_args
 
+from lib267.classroom.adjustments import Given
 from lib267.classroom.assignment import Assignment, Selection
 from lib267.classroom.changes import Row
 from lib267.classroom.directory import Directory
@@ -35,6 +37,26 @@ CARRIED = "Kept from the earlier grades.csv, as no download that was given since
 CARD = re.compile(
     r"<code>(\w+)</code></strong> · .*?</div>\s*<div>.*?</div>\s*(?:<pre>(.*?)</pre>)?", re.S
 )
+ADJUSTMENT = re.compile(
+    r"<code>(\w+)</code></strong>|"
+    r"<p><strong>From your instructor(?: \((?:set to )?([-+.\de]+)\))?\.</strong> ?(.*?)</p>",
+    re.S,
+)
+
+
+def _adjustments(page: Path) -> list[Given]:
+    """Those of the total come before the first card, and the rest lie in their exercise's."""
+    exercise, found = "", []
+    for name, points, comment in ADJUSTMENT.findall(page.read_text("utf-8", errors="replace")):
+        exercise = name or exercise
+        if not name:
+            value = float(points) if points else None
+            found.append(Given("", exercise, value, html.unescape(comment)))
+    return found
+
+
+def shows_marks(out: Path) -> bool:
+    return any(map(_adjustments, (out / FOLDER).glob("feedback/*.html")))
 
 
 def _digest(code: str) -> str:
@@ -81,11 +103,6 @@ def upgrade(out: Path, store: Store, settings: Settings, options: Options, cours
             shutil.copyfile(out / name, out / FOLDER / name)
     if rows:
         settings["earlier_grades"] = f"{FOLDER}/grades.csv"
-    if marks := state.pop("adjustments", None):
-        if Path(marks).is_file():
-            settings["marks"] = [settings.spelling(Path(marks))]
-        elif not options.adjustments:
-            raise UserError(f"{marks} is missing. Give its place with --adjustments.")
     if (book := out / FOLDER / "import.csv").exists() and not options.gradebook:
         # It is the whole gradebook, but which column was filled is told only if it has just one.
         with suppress(UserError):
@@ -143,6 +160,19 @@ class Earlier:
                 row["answers"] = {name: code.get(name, NO_CODE) for name in row["answers"]}
             self.rows[mark] = row | {"key": mark.key, "hand": [], "penalty": 0, "page": page}
         marks.sort(key=lambda mark: (mark.student.casefold(), mark.student))
+
+    def marks_given(self, name: str, now: Sequence[Given], directory: Directory) -> list[Given]:
+        """What the marks file held, by the old pages. Students are named as it names them `now`."""
+        spelt = {(directory.called(row.student), row.exercise): row.student for row in now}
+        found = []
+        for mark, row in self.rows.items():
+            own = _adjustments(row["page"]) if row["page"] else []
+            row["hand"] = [f"{each} in {name}" for each in own if each.points is not None]
+            found += [
+                each._replace(student=spelt.get((mark, each.exercise), mark.student))
+                for each in own
+            ]
+        return found
 
     def digests(self, notebook: File, name: str) -> list[str]:
         """The answer as the old pages showed it, which is all that they tell of what was judged."""

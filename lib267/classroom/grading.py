@@ -9,6 +9,7 @@ from pathlib import Path
 from lib267.classroom import changes, choosing
 from lib267.classroom.adjustments import Adjustment
 from lib267.classroom.assignment import Assignment
+from lib267.classroom.attempts import attempts_at
 from lib267.classroom.directory import Directory
 from lib267.classroom.downloads import open_vault
 from lib267.classroom.earlier import Earlier
@@ -25,6 +26,7 @@ from lib267.classroom.roster import read_roster
 from lib267.classroom.running import Runner, setup_for
 from lib267.classroom.settings import NAME, differences
 from lib267.classroom.store import Store
+from lib267.classroom.timing import Timekeeper
 from lib267.errors import UserError
 
 __all__ = ["Options", "Summary", "grade_class"]
@@ -108,7 +110,7 @@ class _Class:
         self.before = changes.earlier_rows(self.old_rows, directory)
         self.policy = Policy(settings, tables.get("times"), store.state["times"], directory)
         self.hand = HandMarks(
-            memory.marks(),
+            memory.marks(self.earlier, directory),
             memory.fresh,
             store.state["ties"],
             self.assignment,
@@ -118,8 +120,23 @@ class _Class:
         own = memory.own | set(map(settings.place, settings["downloads"]))
         setup = setup_for(options, course, self.assignment.chapters, settings["time_factor"], own)
         self.runner = Runner(options, setup, store, spool)
+        chapters = self.assignment.chapters
+        tried = {
+            mark: [attempts_at(mark, each, self.policy, sources, self.runner) for each in chapters]
+            for mark in self.marks
+            if mark.submission
+        }
+        worksheet = settings["gradebook"] or settings["roster"]
+        Timekeeper(self.policy, store.state["attempts"], worksheet, directory).date(tried)
         self.marker = Marker(
-            self.assignment, store, self.runner, self.policy, self.hand, sources, self.earlier
+            self.assignment,
+            store,
+            self.runner,
+            self.policy,
+            self.hand,
+            sources,
+            self.earlier,
+            tried,
         )
 
     def grade(self) -> Summary:
@@ -130,6 +147,7 @@ class _Class:
             rows[mark], adjustments[mark] = self.marker.mark(mark, self.before.get(mark, {}))
         self.alerts = _alerts(self.marks) + self.alerts
         self.notices += [*self.memory.notices, *self.policy.remarks(), *self.hand.notices]
+        self.notices += [f"{mark.student}: {text}" for mark in self.marks for text in mark.aloud]
         log = changes.Log(self.memory.out, self.store)
         self._record(log, rows)
         self._write(adjustments)

@@ -1,9 +1,8 @@
 """From stored verdicts, marks by hand and the policy to one student's score."""
 
 import hashlib
-import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -23,7 +22,6 @@ from lib267.classroom.submissions import Status, Submission
 from lib267.exercises import Chapter
 
 WORST_FIRST: tuple[Status, ...] = ("ambiguous", "unreadable", "not graded", "graded", "missing")
-LATENESS = re.compile(r"\blate(ness)?\b", re.I)
 
 
 @dataclass
@@ -53,10 +51,12 @@ class Marker:
     #: The path that each download came from.
     sources: Sequence[str]
     earlier: Earlier
+    #: Each student's attempts at each chapter, with their times.
+    tried: Mapping[Mark, Sequence[list[Candidate]]]
 
     def _candidates(self, mark: Mark) -> Iterator[tuple[Chapter, list[Candidate]]]:
-        for chapter in self.assignment.chapters if mark.submission else ():
-            yield chapter, candidates(mark, chapter, self.policy, self.sources, self.runner)
+        for chapter, found in zip(self.assignment.chapters, self.tried.get(mark, ()), strict=False):
+            yield chapter, candidates(mark, found, self.policy)
 
     def notebooks(self, marks: Sequence[Mark]) -> Iterator[tuple[Submission, File]]:
         """Those that could count."""
@@ -189,20 +189,16 @@ class Marker:
         if len(times) < len(attempts):
             self.policy.untimed += 1
             if policy.deducts and mark.late and not days:
-                mark.flag("The LMS calls this late, but it has no time, so nothing is deducted.")
+                mark.flag_aloud(
+                    "The LMS calls this late, but it has no time, so nothing is deducted."
+                )
             mark.late |= bool(days)
         else:
-            if policy.deducts and any(attempt.unsure for attempt in attempts):
-                mark.flag("There are more attempts than times. Check that the time is this one's.")
             mark.late = bool(days)
         if not (days and policy.deducts and mark.raw is not None):
             return
-        taken = [a for a in adjustments if not (a.exercise or a.stale) and (a.points or 0) < 0]
-        if any(LATENESS.search(adjustment.comment) for adjustment in taken):
-            mark.flag("Points were taken off by hand for lateness, so the policy takes no more.")
-            return
-        if taken:
-            mark.flag("Points are taken off both by hand and for lateness. Are both meant?")
+        if any(not (a.exercise or a.stale) and (a.points or 0) < 0 for a in adjustments):
+            mark.flag_aloud("Points are taken off both by hand and for lateness. Are both meant?")
         mark.penalty = min(policy.cost(days, self.assignment.max_score), mark.raw)
         mark.score = round(mark.raw - mark.penalty, 4)
         mark.notes.append(f"{days} day{'s' * (days > 1)} late.")

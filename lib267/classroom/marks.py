@@ -18,6 +18,9 @@ from lib267.classroom.submissions import Status, Submission
 from lib267.classroom.unpacking import Download
 from lib267.exercises import Course
 
+#: A larger group is seldom a team, so its members' own work is not flagged row by row.
+TEAM_SIZE = 6
+
 
 @dataclass(eq=False)
 class Mark:
@@ -54,6 +57,14 @@ class Mark:
     accounts: dict[str, str] = field(default_factory=dict)
     #: Work that may be this student's, and that counts for nobody until that is settled.
     doubtful: list[Submission] = field(default_factory=list)
+    #: What a gradebook says of the current submission.
+    handed: Handed | None = None
+    #: The flags that the run prints as well.
+    aloud: list[str] = field(default_factory=list)
+
+    def flag_aloud(self, text: str) -> None:
+        self.aloud += [text] * (text not in self.aloud)
+        self.flag(text)
 
     def flag(self, text: str) -> None:
         if text not in self.flags:
@@ -85,6 +96,7 @@ def enrol(
     for claim in claims:
         if claim.verdict.suspects:
             rows.question(claim)
+    rows.point_out_unshared()
     return rows.finished(), list(dict.fromkeys(notices + rows.notices))
 
 
@@ -94,6 +106,8 @@ class _Rows:
         self.notices: list[str] = []
         self.listed = {student: _mark_of(student) for student in register.students}
         self.strangers: dict[tuple[str, str], Mark] = {}
+        #: What brought each student's newest notebook.
+        self.newest: dict[Mark, Claim] = {}
 
     def add(self, claim: Claim) -> None:
         verdict = claim.verdict
@@ -102,6 +116,9 @@ class _Rows:
         if not marks:
             self.notices.append(f"Left out, as [settled] says: {claim.settled_by}.")
         for mark in marks:
+            seen = {file.digest for file in mark.submission.files} if mark.submission else set()
+            if any(f.chapter and not f.untouched and f.digest not in seen for f in claim.files):
+                self.newest[mark] = claim
             _give(mark, claim, is_shared=len(marks) > 1)
             if len(marks) > 1:
                 mark.group = verdict.group or claim.owner.group or claim.owner.name
@@ -139,6 +156,38 @@ class _Rows:
             mark.doubtful.append(Submission(claim.owner, claim.files))
         if all(self.listed[student].submission for student in suspects):
             self.notices.append(f"{doubt} It is not graded. To settle it, {SETTLE}: {lines[0]}")
+
+    def point_out_unshared(self) -> None:
+        """A roster's group may be a tutorial group, so work in one name is never shared unasked."""
+        groups = {person.group for student in self.listed for person in student.people} - {""}
+        for group in sorted(groups):
+            students = sorted(self.register.members(group), key=lambda s: (s.name, s.ids))
+            marks = [self.listed[student] for student in students]
+            claims = {mark: self.newest[mark] for mark in marks if mark in self.newest}
+            came = {mark: claim.files[0].origin.download for mark, claim in claims.items()}
+            own = [m for m, c in claims.items() if not (c.settled_by or c.verdict.group)]
+            if not own:
+                continue
+            author = max(own, key=came.__getitem__)
+            behind = [
+                mark
+                for mark in marks
+                if not mark.submission
+                or came.get(mark, came[author]) < came[author]
+                or (came.get(mark) == came[author] and claims[mark].verdict.group)
+            ]
+            if not behind:
+                continue
+            label = claims[author].label
+            members = [identity.handle(student, self.register) for student in students]
+            text = (
+                f"{label} counts for {author.student} alone. If it is the work of all of {group},"
+                f" {SETTLE}: {identity.line(label, members)}"
+            )
+            self.notices.append(text)
+            for mark in behind:
+                if mark not in own or len(marks) <= TEAM_SIZE:
+                    mark.flag(text)
 
     def finished(self) -> list[Mark]:
         marks = [*self.listed.values(), *self.strangers.values()]
@@ -200,10 +249,7 @@ def _date(mark: Mark, submission: Submission, system: str, handed: Handed) -> No
     own = [file for file in submission.files if file.origin.owner.system == system]
     if own and (handed.time or handed.late):
         last = own[-1].origin.download
-        work = [f for f in own if f.chapter]
-        now = {f.digest for f in work if f.origin.download == last}
-        if now and any(f.digest not in now for f in work):
-            mark.flag("Handed in again. The time is the gradebook's, so that must be up to date.")
+        mark.handed = handed
         submission.files = [
             replace(file, origin=replace(file.origin, time=handed.time, late=handed.late))
             if file.origin.download == last

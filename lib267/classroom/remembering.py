@@ -4,8 +4,9 @@ import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from lib267.classroom import earlier
+from lib267.classroom import earlier, timing
 from lib267.classroom.adjustments import Given, merged, read_marks
+from lib267.classroom.directory import Directory
 from lib267.classroom.downloads import Downloads, Vault
 from lib267.classroom.options import Options
 from lib267.classroom.settings import DEFAULTS, NAME, Settings
@@ -39,10 +40,14 @@ class Memory:
         self.fresh: set[str] = set()
         #: Where the outputs go, if the folder is turned over to another assignment.
         self._leaving = ""
+        #: The marks file of a folder of format 1, or the one that takes its place.
+        self._old_marks = ""
         self.course = course = options.course or self._remembered_course()
         if store.state["format"] == 1:
             settings["course"] = self._spelling_of(course)
+            marks = Path(store.state.pop("adjustments", "") or self.out / "adjustments.csv")
             earlier.upgrade(self.out, store, settings, options, course)
+            self._recall_marks(marks)
         self._take_assignment()
         for name in options.withdraw:
             self._withdraw(name)
@@ -53,6 +58,14 @@ class Memory:
         if self.own & {self.out / IMPORT_FILE, self.out / "grades.csv"}:
             raise UserError(f"{IMPORT_FILE} and grades.csv are outputs. Pass a copy instead.")
         self.tables = {name: self._table(name) for name in TABLES if settings[name]}
+
+    def _recall_marks(self, path: Path) -> None:
+        if not path.is_file():
+            if not earlier.shows_marks(self.out):
+                return
+            path = next(iter(paths(self._options.adjustments)), path)
+        self._old_marks = self.settings.spelling(path)
+        self.settings["marks"] = [self._old_marks]
 
     def _remembered_course(self) -> Course:
         name = self.settings["course"]
@@ -115,6 +128,7 @@ class Memory:
                 settings[kind] = [each for each in settings[kind] if each != source]
             else:
                 settings[kind] = ""
+                timing.forget(self._store.state["attempts"], source)
         self._note_withdrawn_marks()
 
     def _note_withdrawn_marks(self) -> None:
@@ -198,9 +212,15 @@ class Memory:
     def copies(self) -> list[str]:
         return self._downloads.names(self.settings["downloads"])
 
-    def marks(self) -> dict[str, list[Given]]:
+    def marks(self, old_rows: earlier.Earlier, directory: Directory) -> dict[str, list[Given]]:
         """The rows of each marks file."""
         settings, kept = self.settings, self._store.state["marks"]
+        points = {exercise.name: exercise.points for _, exercise in self.course}
+        if self._old_marks in settings["marks"]:
+            path = settings.place(self._old_marks)
+            rows = read_marks(path, points) if path.exists() else []
+            rows = old_rows.marks_given(path.name, rows, directory)
+            kept[self._old_marks] = {"digest": "", "rows": rows}
         for source in [s for s in settings["marks"] if settings.place(s).exists()]:
             path = settings.place(source)
             digest = hashlib.sha256(path.read_bytes()).hexdigest()
@@ -211,7 +231,7 @@ class Memory:
             old = kept.get(source, {})
             old = {} if old.get("withdrawn") else old
             if old.get("digest") != digest:
-                rows = read_marks(path, {e.name: e.points for _, e in self.course})
+                rows = read_marks(path, points)
                 rows = merged([Given(*row) for row in old.get("rows", ())], rows)
                 kept[source] = {"digest": digest, "rows": rows}
                 self.fresh.add(source)

@@ -26,6 +26,8 @@ class Store:
             "ties": [],
             #: When each student's work came, by the tables so far.
             "times": {},
+            #: The time of each attempt, by its student and its content.
+            "attempts": {},
             #: The settings, copies and rows that the log has told of, and its last entry.
             "logged": None,
         }

@@ -4,13 +4,10 @@ format_1.zip holds that release's inputs and outputs for `lib267 grade class --o
 --gradebook book.csv --adjustments fixes.csv`, with HERE in place of the folder's own path.
 """
 
-import json
 import shutil
 from pathlib import Path
 
 import pytest
-
-from lib267.errors import UserError
 
 from support.classroom import grade, read_grades, write
 from support.week import notebook, regrade
@@ -67,10 +64,25 @@ def test_an_import_file_whose_column_is_unknown_is_left_alone(old):
     assert "import.csv is not up to date" in graded.out
 
 
-def test_a_lost_marks_file_must_be_found(old):
+@pytest.mark.parametrize("given", [(), ("--adjustments", "moved.csv")])
+def test_a_lost_marks_file_is_read_from_the_old_pages(old, given):
     (old / "fixes.csv").rename(old / "moved.csv")
-    with pytest.raises(UserError, match="Give its place with --adjustments"):
-        regrade(old)
-    assert json.loads((old / "out/.lib267/state.json").read_bytes())["format"] == 1
-    regrade(old, "--adjustments", "moved.csv")
-    assert by_id(old) == SCORES
+    for arguments in (given, (), ("--adjustments", "moved.csv")):
+        regrade(old, *arguments)
+        assert by_id(old) == SCORES
+
+
+@pytest.mark.parametrize("name", ["fixes.csv", "other.csv"])
+def test_a_replaced_marks_file_keeps_what_it_is_silent_on(old, name):
+    (old / "fixes.csv").unlink()
+    write(old, {name: "student,exercise,points,comment\n103,,12,Read again."})
+    for arguments in (("--adjustments", name), ()):
+        graded = regrade(old, *arguments)
+        assert by_id(old) == SCORES | {"103": "12"}
+        assert "earlier marks are kept" in graded.out
+
+
+def test_a_row_deleted_from_the_marks_file_is_logged(old):
+    path = old / "fixes.csv"
+    path.write_text(path.read_text().replace("roycy,,10,Read on paper.", ""))
+    assert "+10 on the total in fixes.csv no longer counts" in regrade(old).log

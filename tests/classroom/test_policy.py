@@ -22,7 +22,7 @@ def week(tmp_path):
     return tmp_path
 
 
-def test_nothing_is_deducted_unless_asked_nor_twice(week):
+def test_nothing_is_deducted_unless_asked_and_no_comment_waives_it(week):
     graded = regrade(week, "class", *DUE)
     assert set(graded.scores.values()) == {"21"}
     assert [row["late"] for row in graded.rows.values()] == ["", "yes", "yes", "yes"]
@@ -33,9 +33,9 @@ def test_nothing_is_deducted_unless_asked_nor_twice(week):
         == {"ada": "21", "bo": "18.9", "cy": "16.8", "di": "0"}
     )
     assert "bo: 21 of 21 -> 18.9 of 21 (the penalty for lateness is 2.1, and was 0)." in graded.out
-    write(week, {"marks.csv": "student,exercise,points,comment\nbo,,-1,One day late."})
+    write(week, {"marks.csv": "student,exercise,points,comment\nbo,,-1,You centre too late."})
     graded = regrade(week, "--adjustments", "marks.csv")
-    assert (graded.scores["bo"], "takes no more" in graded.rows["bo"]["notes"]) == ("20", True)
+    assert (graded.scores["bo"], "bo: Points are taken off both" in graded.out) == ("17.9", True)
 
 
 def test_grace_and_extensions(week):
