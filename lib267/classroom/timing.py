@@ -151,8 +151,12 @@ class Timekeeper:
             return
         free = [upload for upload in uploads if self._known(upload) not in times]
         for time in reversed([t for t in times if t not in map(self._known, uploads)]):
-            # The time of an attempt that was withdrawn corrects no other's.
-            choices = [each for each in free if not (time in held and self._known(each))]
+            # A withdrawn attempt's time may pass to what replaced it, if nothing speaks against it.
+            choices = [
+                each
+                for each in free
+                if time not in held or not (self._known(each) or self._is_denied(each, time))
+            ]
             if choices:
                 upload = max(choices, key=lambda each: self._fit(each, time, uploads))
                 was = self._known(upload)
@@ -162,6 +166,8 @@ class Timekeeper:
             self._flag(mark, "There are more times than attempts. Is a download missing?")
         for upload in uploads:
             was, now = self._time(upload.record.get("was")), self._known(upload)
+            if now and self._is_denied(upload, now):
+                self._flag(mark, f"The LMS calls work late that a table dates {_shown(now)}.")
             if was and now and len({self._policy.days_late(mark, t) for t in (was, now)}) > 1:
                 self._flag(
                     mark,
@@ -177,9 +183,12 @@ class Timekeeper:
             for number, other in enumerate(map(self._known, uploads))
             if other and number != place
         )
-        due, known = self._policy.due, self._known(upload)
-        is_denied = upload.late and due and time <= due
-        return in_order, not is_denied, not known, -abs((known or time).timestamp() - at), place
+        known = self._known(upload)
+        distance = abs((known or time).timestamp() - at)
+        return in_order, not self._is_denied(upload, time), not known, -distance, place
+
+    def _is_denied(self, upload: _Upload, time: datetime) -> bool:
+        return bool(upload.late and self._policy.due and time <= self._policy.due)
 
     def _share(self, copies: Sequence[tuple[Mark, _Upload]]) -> None:
         """One attempt has one time, however many members of a group it counts for."""

@@ -35,6 +35,12 @@ def test_a_late_attempt_inherits_no_time(canvas, at_once):
     assert (row["score"], row["penalty"] in ("", "0")) == ("15", True)
 
 
+def test_a_withdrawn_attempts_time_does_not_make_another_punctual(canvas):
+    regrade(canvas, "class", *POLICY, "--gradebook", "book.csv", *times(canvas, ("ada", 8)))
+    assert regrade(canvas, "late", "--withdraw", "class").rows["ada"]["late"] == "yes"
+    assert "ada: The LMS calls work late" in regrade(canvas, *times(canvas, ("ada", 7))).out
+
+
 def worksheet(folder, day):
     text = (
         "Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed,"
