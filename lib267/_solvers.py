@@ -129,9 +129,9 @@ def too_low_a_rank(name: str, rank: int, columns: int) -> str:
 
 def triangular_factor(A: Array) -> Array | None:
     """The upper triangular R with RᵀR = AᵀA, if solving with it can be trusted."""
-    lapack, d = scipy.linalg.lapack, A.shape[1]
-    R = np.triu(lapack.dgeqrf(A, lwork=32 * d)[0][:d])
-    inverse, singular = lapack.dtrtri(R / np.abs(R).max(axis=0))
+    # Not scipy's QR: its threads would fight those that numpy has just used on A.
+    R = np.linalg.qr(A, "r")
+    inverse, singular = scipy.linalg.lapack.dtrtri(R / np.abs(R).max(axis=0))
     return R if not singular and np.abs(inverse).max() < CONDITION_LIMIT else None
 
 
