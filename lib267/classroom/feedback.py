@@ -140,11 +140,8 @@ class Feedback:
             entry.question = f"{exercise.prompt}\n\n{listed}".strip()
         entry.asked, entry.message = verdict.get("asked", ""), verdict.get("message", "")
         entry.example = verdict.get("example", ())
-        code = verdict.get("code") or []
-        if isinstance(code, str):  # as older results folders have it
-            code = [{"file": "", "of": exercise.name, "text": code}]
         texts: dict[str, list[str]] = {}
-        for piece in code:
+        for piece in verdict.get("code", ()):
             if piece["of"] in on_page and piece["of"] != exercise.name:
                 entry.uses += [piece["of"]] * (piece["of"] not in entry.uses)
             elif piece["file"].rpartition("/")[2] not in self._not_theirs:

@@ -3,9 +3,11 @@
 import contextlib
 import os
 import re
+import socket
 import subprocess
 import sys
 import time
+from urllib.parse import urlsplit
 
 import psutil
 import pytest
@@ -20,6 +22,11 @@ c.ServerApp.ip, c.ServerApp.port = "127.0.0.1", 0
 c.LabApp.news_url, c.LabApp.extension_manager = None, "readonly"
 c.LabApp.check_for_updates_class = "jupyterlab.NeverCheckForUpdate"
 """
+
+
+def listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 @contextlib.contextmanager
@@ -38,7 +45,10 @@ def started(home, scratch):
     )
     try:
         addresses = (re.search(r"http://\S+token=\w+", line) for line in server.stdout)
-        yield next(filter(None, addresses))[0]
+        address = next(filter(None, addresses))[0]
+        while server.poll() is None and not listens(urlsplit(address).port):  # it prints first
+            time.sleep(0.1)
+        yield address
     finally:
         for process in [server, *server.children(recursive=True)]:
             with contextlib.suppress(psutil.NoSuchProcess):
