@@ -130,7 +130,7 @@ def too_low_a_rank(name: str, rank: int, columns: int) -> str:
 def triangular_factor(A: Array) -> Array | None:
     """The upper triangular R with RᵀR = AᵀA, if solving with it can be trusted."""
     # Not scipy's QR: its threads would fight those that numpy has just used on A.
-    R = np.linalg.qr(A, "r")
+    R = np.asarray(np.linalg.qr(A, "r"))
     inverse, singular = scipy.linalg.lapack.dtrtri(R / np.abs(R).max(axis=0))
     return R if not singular and np.abs(inverse).max() < CONDITION_LIMIT else None
 

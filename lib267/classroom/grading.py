@@ -185,6 +185,7 @@ class _Class:
         elif (out / IMPORT_FILE).exists() and IMPORT_FILE not in self.store.state["written"]:
             self.alerts.append(f"{IMPORT_FILE} is not up to date. Give --gradebook and --column.")
         reports.finish(self.marks, self.alerts + self.notices)
+        self.alerts = reports.alerts + self.alerts
         self.notices += reports.notices
         self.notices += [
             f"An edited file was in the way, and is kept as {p}." for p in reports.kept

@@ -1,9 +1,10 @@
 """Writing a run's files without losing what an instructor has typed into them."""
 
 import hashlib
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from lib267.classroom.store import Store
+from lib267.errors import UserError
 from lib267.files import require_writable, write_atomically
 
 
@@ -19,6 +20,7 @@ class Outputs:
         self._written: dict[str, str] = {}
         #: Where the files that had been edited now are.
         self.kept: list[Path] = []
+        self.alerts: list[str] = []
         # A run that is stopped never saves its state, and its files must not pass for edits.
         self._journal = out / ".lib267" / "writing.txt"
         self._journal.parent.mkdir(parents=True, exist_ok=True)
@@ -26,6 +28,21 @@ class Outputs:
         self._unfinished = {tuple(line.split(" ", 1)) for line in text.split("\n") if " " in line}
 
     def write(self, name: str, content: bytes) -> None:
+        try:
+            self._write(name, content)
+        except (UserError, PermissionError):
+            if not (self._out / name).is_file():
+                raise
+            # Windows lets nobody replace a file that Excel has open.
+            spare = PurePosixPath(name).with_suffix(f".new{PurePosixPath(name).suffix}")
+            self._write(str(spare), content)
+            self._written[name] = self._store.state["written"].get(name, "")
+            self.alerts.append(
+                f"{name} is open in another program or read-only, so it is OUT OF DATE. Use {spare},"
+                " or close it and run again."
+            )
+
+    def _write(self, name: str, content: bytes) -> None:
         if self._make_way(name, hashlib.sha256(content).hexdigest()[:16]):
             write_atomically(self._out / name, content)
 

@@ -49,7 +49,7 @@ class Reports:
         self._title, self._assigned, self._detail = title, assigned, detail
         self._outputs, self._class = Outputs(out, store), ClassPage(title, assigned)
         self.max_score, self.write = self._class.max_score, self._outputs.write
-        self.kept = self._outputs.kept
+        self.kept, self.alerts = self._outputs.kept, self._outputs.alerts
         #: For the instructor, once it is finished.
         self.notices: list[str] = []
         self._zip = FeedbackZip(out)

@@ -2,6 +2,7 @@
 
 import shutil
 import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -207,3 +208,24 @@ def test_two_runs_cannot_share_a_folder(week):
         pytest.raises(UserError, match="Another run"),
     ):
         regrade(week)
+
+
+def test_a_table_that_excel_holds_open_does_not_stop_the_run(week, monkeypatch):
+    regrade(week, "class")
+    write(week, {"marks.csv": MARKS + "ada,line,2,"})
+    replace = Path.replace
+
+    def held_open(path, target):
+        if "grades.csv" in (path.name, Path(target).name):
+            raise PermissionError(13, "Access is denied")
+        return replace(path, target)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", held_open)
+        assert (
+            "grades.csv is open in another program"
+            in regrade(week, "--adjustments", "marks.csv").out
+        )
+    assert "ada,graded,20," in (week / "out" / "grades.new.csv").read_text()
+    assert regrade(week).scores["ada"] == "20"
+    assert [path.name for path in (week / "out").glob("grades*")] == ["grades.csv"]
