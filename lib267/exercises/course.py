@@ -48,11 +48,6 @@ class Chapter:
         """The learner's notebook as released, written by `lib267 build`."""
         return self.folder / "blank.ipynb"
 
-    @property
-    def history(self) -> Path:
-        """The digest of every cell ever released, which tells a learner's edit from ours."""
-        return self.folder / "history.json"
-
     def built(self, name: str) -> Any:
         """What `lib267 build` wrote to the package: "history", "versions" or "worked"."""
         path = self.folder / f"{name}.json"
