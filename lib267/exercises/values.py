@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from lib267.runtime.atoms import Atom
-from lib267.runtime.plain import Opaque, unlabelled
+from lib267.runtime.plain import WRAPPED, Opaque, unlabelled
 from lib267.runtime.tables import Table
 
 RESULT = "your result"
@@ -87,7 +87,7 @@ def conform(expected: Any, got: Any, any_size: bool = False, part: str = RESULT)
         got = got.unlabelled()
     if isinstance(expected, tuple) or (isinstance(expected, list) and not _is_flat(expected)):
         if not (isinstance(got, list | tuple) or (isinstance(got, np.ndarray) and got.ndim)):
-            raise misfit(describe(expected))
+            raise misfit(describe(expected), _type_advice(got))
         if any_size and isinstance(expected, list):
             expected = expected[:1] * len(got)
         if len(got) != len(expected):
@@ -125,6 +125,8 @@ def _table_advice(got: Any) -> str:
 def _type_advice(got: Any) -> str:
     if got == Opaque("a function"):
         return " Are the brackets of a call missing, as in `x.sum` for `x.sum()`?"
+    if isinstance(got, Opaque) and got.description.startswith(WRAPPED):
+        return " `np.array` does not look inside that: make a `list(...)` of it first."
     if isinstance(got, list | tuple):
         return " Its items are not all numbers, or not all of one length."
     return ""

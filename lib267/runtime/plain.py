@@ -19,6 +19,8 @@ MAX_DEPTH = 12
 #: What text, and a table's column besides its cells, count for.
 CHARACTERS_IN_A_VALUE, VALUES_IN_A_COLUMN = 4, 200
 TOO_LARGE = f"more than {MAX_VALUES:,} values"
+#: What `np.array` makes of a generator, a set or a dict's values. It has none of their entries.
+WRAPPED = "an array of shape () that holds one"
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,9 @@ def _copied(value: Any, order: RowOrder, lost: list[str]) -> Any:
                 lost.append("structured array")
             if array.dtype.kind in "mM":
                 return copy(list(array) if array.ndim else array[()], depth + 1)
+            if not array.ndim and isinstance(held := array[()], Iterable) and not np.isscalar(held):
+                lost.append("array of one object")
+                return Opaque(f"{WRAPPED} `{type(held).__name__}` object")
             is_huge = array.dtype == np.uint64 and (array >= 2**63).any()
             if array.dtype.kind not in "biuf" or array.ndim == 0 or is_huge:
                 return copy(array.tolist(), depth + 1)
