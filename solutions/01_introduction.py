@@ -435,6 +435,8 @@ r"""
 Subtract from each column its own mean, so that every column of the result averages zero.
 
 In every exercise, **a function must not modify its inputs**. `X -= something` would overwrite the caller's table, whereas `X - something` makes a new one.
+
+It must also **not go wrong silently on whole numbers or tiny ones**. An array of integers drops the fraction of whatever you store in it, and so does its copy: `X.astype(float)` makes a copy that keeps fractions. And data can be as small as $10^{-7}$, so do not round, or add a small number to be safe, unless the exercise says so.
 """
 
 # %% exercise="center_columns"
