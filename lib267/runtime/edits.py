@@ -302,6 +302,8 @@ def details(node: object) -> Edits:
         case ast.Subscript(slice=ast.Tuple(elts=[first, second, *rest]) as index):
             swapped = changed(index, elts=[second, first, *rest])
             yield changed(node, slice=swapped), "are the indices of `{}` in the right order"
+        case ast.Subscript(slice=ast.Call() as position, ctx=ast.Load()):
+            yield position, "is it the entry `{}` that you need, or its position"
         case ast.Slice(lower, upper):
             yield changed(node, lower=upper, upper=lower), "is `{}` the part that you want"
             for end, bound in (("lower", lower), ("upper", upper)):
