@@ -31,6 +31,11 @@ def distinct(rng: Rng, *shape: int, mean: float = 0.0, sd: float = 2.0) -> Array
     return drawn
 
 
+def negatives(rng: Rng, *shape: int) -> Array:
+    """Values that are all below 0, with none twice."""
+    return rng.choice(np.arange(-600, -50), shape, replace=False) / 100
+
+
 def design(rng: Rng, n: int, d: int) -> Array:
     """A random matrix of n points: a column of ones, then d features."""
     return np.column_stack([np.ones(n), numbers(rng, n, d, mean=0.5)])

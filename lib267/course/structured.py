@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import balanced, balanced_design, design, numbers
+from lib267.course.cases import balanced, balanced_design, design, negatives, numbers
 from lib267.exercises import Rng
 
 #: For `inapplicable`, where a right answer may use the formula as it is printed.
@@ -41,3 +41,8 @@ def structured_splits(rng: Rng) -> Iterator[tuple[Array, Array, Array, Array]]:
     yield balanced(rng, 18, 2), balanced(rng, 18), balanced(rng, 6, 2), balanced(rng, 6)
     yield numbers(rng, 12, 2), np.zeros(12), numbers(rng, 4, 2), numbers(rng, 4)
     yield numbers(rng, 12, 2), numbers(rng, 12, mean=3), numbers(rng, 4, 2), np.zeros(4)
+
+
+def negative_split(rng: Rng) -> tuple[Array, Array, Array, Array]:
+    """One more such split, in which every input and target is below 0."""
+    return negatives(rng, 12, 1), negatives(rng, 12), negatives(rng, 4, 1), negatives(rng, 4)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import TOY_X, TOY_Y, balanced, numbers
+from lib267.course.cases import TOY_X, TOY_Y, balanced, negatives, numbers
 from lib267.exercises import Cases, Rng, code
 
 
@@ -15,6 +15,7 @@ def line_cases(rng: Rng) -> Cases:
     yield balanced(rng, 6), 0.0, -1.5
     yield balanced(rng, 6), 2.5, 0.0
     yield np.zeros(4), -2.0, 3.0
+    yield negatives(rng, 4), -1.0, -2.5
 
 
 @code(cases=line_cases, topics="1.1")
@@ -32,6 +33,7 @@ def error_cases(rng: Rng) -> Cases:
         yield numbers(rng, n, mean=1), numbers(rng, n)
     y = balanced(rng, 6)
     yield from [(np.zeros(6), y), (y, np.zeros(6)), (y, y.copy())]
+    yield negatives(rng, 5), negatives(rng, 5)
 
 
 @code(cases=error_cases, topics="1.1", forbid="mean_squared_error")
@@ -57,6 +59,7 @@ def slope_cases(rng: Rng) -> Cases:
     for w0 in (0.0, -2.0):
         yield np.array([0.0, 0, 1, 3, 2]), np.array([3.0, -2, 2, 4, 0]), w0, np.arange(20) / 8
     yield x, numbers(rng, 6), 1.0, np.zeros(1)
+    yield TOY_X, -2 * TOY_Y, -1.0, np.array([-0.5, -4.0, -2.0])
 
 
 @code(
@@ -84,6 +87,7 @@ def table_cases(rng: Rng) -> Cases:
         yield (numbers(rng, *shape, mean=3),)
     yield (balanced(rng, 6, 2),)
     yield (np.column_stack([np.zeros(4), np.full(4, 2.5), numbers(rng, 4, mean=3)]),)
+    yield (negatives(rng, 4, 2),)
 
 
 @code(cases=table_cases, topics="1.1")

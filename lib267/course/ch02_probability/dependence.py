@@ -63,6 +63,7 @@ def partner_cases(rng: Rng) -> Cases:
     yield (np.array([1.0, 2.0, 3.0, 4.0]),)
     for size in (5, 8, int(rng.integers(9, 20))):
         yield (rng.integers(1, 30) + rng.choice([0.5, 1.0, 2.0]) * np.arange(size),)
+    yield (np.array([-7.0, -5.0, -3.0, -1.0]),)
 
 
 def _why_correlated(y: Array, x: Array, correlation: float) -> str:

@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import distinct
+from lib267.course.cases import distinct, negatives
 from lib267.exercises import Cases, Rng, code
 
 
@@ -81,6 +81,7 @@ def moment_cases(rng: Rng) -> Cases:
     yield np.array([-3.0, 0.0, 1.0, 2.0]), np.full(4, 0.25)
     yield np.array([0.0, 3.0, 5.0, 6.0]), np.array([0.0, 0.5, 0.0, 0.5])
     yield np.array([-1.0, 2.0, 4.0]), np.array([0.0, 1.0, 0.0])
+    yield np.sort(negatives(rng, 4)), random_pmf(rng, 4)
 
 
 @code(

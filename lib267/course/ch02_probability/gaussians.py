@@ -4,7 +4,7 @@ import numpy as np
 import scipy
 
 from lib267.arguments import Array
-from lib267.course.cases import FAR_OFF, far, not_uniform, numbers, positive
+from lib267.course.cases import FAR_OFF, far, negatives, not_uniform, numbers, positive
 from lib267.course.ch02_probability.events import random_pmf
 from lib267.course.ch02_probability.families import gaussian_pdf
 from lib267.exercises import Cases, Rng, code
@@ -113,6 +113,7 @@ def correlated_cases(rng: Rng) -> Cases:
     cov = np.array([[4.0, 0.0, 3.0], [0.0, 4.0, -3.0], [3.0, -3.0, 9.0]])
     for mu in (np.zeros(3), np.array([3.0, 3.0, -6.0])):
         yield mu, cov, 3000, rng
+    yield negatives(rng, 3), cov, 3000, rng
 
 
 def verify_correlated(x: Array, mu: Array, cov: Array, size: int, _: Rng) -> str | None:

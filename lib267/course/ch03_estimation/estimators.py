@@ -17,6 +17,7 @@ def survey_cases(rng: Rng) -> Cases:
         # Uneven gaps, so that a mean of several values is seldom a value itself.
         yield rng.permutation(3.0 ** np.arange(size) + rng.integers(20)), n, repeats, rng
     yield rng.permutation([-7.0, -7.0, 0.0, 1.0, 13.0]), 2, 1200, rng
+    yield -rng.permutation(3.0 ** np.arange(4)), 2, 1200, rng
 
 
 def _among(values: Array, allowed: Iterable[float]) -> bool:

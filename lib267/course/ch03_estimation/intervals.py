@@ -4,7 +4,7 @@ import numpy as np
 import scipy
 
 from lib267.arguments import Array
-from lib267.course.cases import balanced, numbers, positive
+from lib267.course.cases import balanced, negatives, numbers, positive
 from lib267.exercises import Cases, Rng, code
 
 
@@ -14,6 +14,7 @@ def interval_cases(rng: Rng) -> Cases:
         yield numbers(rng, n, mean=3), round(rng.uniform(2, 8), 1), delta
     yield balanced(rng, 6), 3.0, 0.1
     yield np.zeros(5), 2.0, 0.2
+    yield negatives(rng, 9), 0.5, 0.1
 
 
 @code(cases=interval_cases, topics="3.4", forbid="interval", inapplicable=positive("var"))
@@ -37,6 +38,7 @@ def coverage_cases(rng: Rng) -> Cases:
         yield (centres - margins).round(2), (centres + margins).round(2), mu
     ends = balanced(rng, 7)
     yield from [(ends, ends + 2, 0.0), (ends - 2, ends, 0.5), (np.zeros(4), np.zeros(4), 0.0)]
+    yield np.array([-6.0, -5.0, -3.0]), np.array([-4.5, -2.0, -1.0]), -4.0
 
 
 @code(cases=coverage_cases, topics="3.4")

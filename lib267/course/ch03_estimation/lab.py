@@ -7,7 +7,7 @@ import scipy
 
 from lib267 import datasets, estimation
 from lib267.arguments import Array
-from lib267.course.cases import balanced, positive
+from lib267.course.cases import balanced, negatives, positive
 from lib267.course.ch03_estimation.intervals import gaussian_interval
 from lib267.course.ch03_estimation.spread import sample_variance
 from lib267.exercises import Cases, Rng, code
@@ -25,6 +25,7 @@ def lab_cases(rng: Rng) -> Cases:
         yield _survey(rng.choice(visits, 300), pilot, delta, size)
     # The pilot, the main sample and the rest each have the mean 0.
     yield _survey(np.concatenate([balanced(rng, n) for n in (20, 31, 249)]), 20, 0.05, 30)
+    yield _survey(negatives(rng, 100), 20, 0.1, 30)
 
 
 @code(

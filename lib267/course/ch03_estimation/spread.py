@@ -3,7 +3,7 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import balanced, numbers
+from lib267.course.cases import balanced, negatives, numbers
 from lib267.exercises import Cases, Rng, code
 
 
@@ -15,6 +15,7 @@ def sample_cases(rng: Rng) -> Cases:
     # Four equal quarters, so that no formula can round their variance to below 0.
     for value in (0.0, 2.5):
         yield (np.full(4, value),)
+    yield (negatives(rng, 5),)
 
 
 @code(

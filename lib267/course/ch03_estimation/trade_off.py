@@ -3,7 +3,7 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import balanced, non_negative, numbers
+from lib267.course.cases import balanced, negatives, non_negative, numbers
 from lib267.exercises import Cases, Rng, code
 
 
@@ -13,6 +13,7 @@ def estimate_cases(rng: Rng) -> Cases:
         yield numbers(rng, repeats, mean=2), truth
     yield balanced(rng, 6), 0.0
     yield np.zeros(4), 1.5
+    yield negatives(rng, 5), -1.0
 
 
 @code(cases=estimate_cases, topics="3.1 3.9")

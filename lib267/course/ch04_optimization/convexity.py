@@ -3,7 +3,7 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import balanced, numbers
+from lib267.course.cases import balanced, negatives, numbers
 from lib267.course.ch04_optimization.objectives import Function, described
 from lib267.exercises import Cases, Rng, code
 
@@ -38,6 +38,7 @@ def twin_cases(rng: Rng) -> Cases:
         yield rng.uniform([1, -4], [4, -1]).round(1), k
     for k in (1.0, 3.0):  # with the first, every prediction is 0
         yield np.array([2.0, -2.0]), k
+    yield negatives(rng, 2), 0.5
 
 
 def verify_twin(v: Array, w: Array, k: float) -> str | None:

@@ -6,6 +6,7 @@ from lib267.arguments import Array
 from lib267.course.cases import balanced, hilltop, numbers, positive
 from lib267.course.ch04_optimization.objectives import (
     SQUARE_GRADIENT,
+    TWO_VALLEYS,
     TWO_VALLEYS_GRADIENT,
     Function,
     bowl,
@@ -45,6 +46,7 @@ def difference_cases(rng: Rng) -> Cases:
         yield rippled(rng, d)[0], numbers(rng, d), h
     for w in (np.zeros(3), balanced(rng, 6)):
         yield rippled(rng, len(w))[0], w, 0.1
+    yield TWO_VALLEYS, np.array([0.5, -1.2]), 0.1  # c is negative there
 
 
 @code(cases=difference_cases, topics="4.5")

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import balanced, distinct, hilltop, numbers
+from lib267.course.cases import balanced, distinct, hilltop, negatives, numbers
 from lib267.course.ch04_optimization.objectives import (
     SQUARE,
     SQUARE_GRADIENT,
@@ -28,6 +28,7 @@ def wave_cases(rng: Rng) -> Cases:
     yield np.array([-1.0, -1.0, 2.0]), balanced(rng, 6), balanced(rng, 6)
     yield np.array([1.5, -2.0, 0.0]), numbers(rng, 4), np.zeros(4)
     yield np.zeros(3), np.zeros(4), numbers(rng, 4)
+    yield negatives(rng, 3) / 2, negatives(rng, 4), negatives(rng, 4)
 
 
 @code(cases=wave_cases, topics="4.5", forbid="finite_difference_gradient")

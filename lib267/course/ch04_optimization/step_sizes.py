@@ -5,7 +5,14 @@ import numpy as np
 from lib267.arguments import Array
 from lib267.course.cases import balanced, numbers, positive
 from lib267.course.ch04_optimization.newton import curvature_cases
-from lib267.course.ch04_optimization.objectives import SQUARE, Function, bowl, described
+from lib267.course.ch04_optimization.objectives import (
+    SQUARE,
+    TWO_VALLEYS,
+    TWO_VALLEYS_GRADIENT,
+    Function,
+    bowl,
+    described,
+)
 from lib267.exercises import Cases, Rng, code, mistakes_of
 
 
@@ -36,6 +43,8 @@ def backtracking_cases(rng: Rng) -> Cases:
         yield c, w, grad(w), round(rng.uniform(2, 5), 1), tau, kappa, 40
     w = balanced(rng, 6)
     yield SQUARE, w, 2 * w, 1.0, 0.5, 0.0, 9  # the first try lands at the same height
+    w = np.array([1.2])  # c is negative there, and the first try climbs
+    yield TWO_VALLEYS, w, TWO_VALLEYS_GRADIENT(w), 2.0, 0.5, 0.0, 9
 
 
 @code(

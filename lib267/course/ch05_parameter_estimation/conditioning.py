@@ -3,7 +3,7 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import FAR_OFF, TOY_X, TOY_Y, balanced, numbers, positive
+from lib267.course.cases import FAR_OFF, TOY_X, TOY_Y, balanced, negatives, numbers, positive
 from lib267.exercises import Cases, Rng, code
 
 
@@ -14,6 +14,7 @@ def slope_cases(rng: Rng) -> Cases:
         yield x, (slope * x + numbers(rng, n, mean=1)).round(2)
     for y in (balanced(rng, 6), np.zeros(6)):
         yield balanced(rng, 6), y
+    yield negatives(rng, 5), negatives(rng, 5)
 
 
 @code(cases=slope_cases, topics="5.4", forbid="lstsq least_squares LinearRegression")
@@ -34,6 +35,7 @@ def class_cases(rng: Rng) -> Cases:
         yield (numbers(rng, len(y)) + 3 * y).round(2), y, len(sizes)
     y = np.repeat([1, 0], [6, 7])
     yield np.append(balanced(rng, 6), balanced(rng, 7)), y, 2
+    yield negatives(rng, 13), y, 2
 
 
 @code(

@@ -92,6 +92,7 @@ def batch_mean_cases(rng: Rng) -> Cases:
         # Each value is far above the last, so that a mean reveals which values went into it.
         yield (4.0 ** np.arange(n) + rng.uniform(0.1, 0.4, n)).round(2), b, replace, 500, rng
     yield np.array([-19.0, -19.0, 0.0, 3.0, 35.0]), 2, False, 500, rng
+    yield -(4.0 ** np.arange(4)), 2, False, 500, rng
 
 
 def _every_mean(values: Array, b: int, replace: bool) -> Array:

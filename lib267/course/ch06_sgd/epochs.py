@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import balanced, numbers, positive
+from lib267.course.cases import balanced, negatives, numbers, positive
 from lib267.exercises import Cases, Rng, code
 
 
@@ -21,6 +21,7 @@ def shuffle_cases(rng: Rng) -> Cases:
         yield numbers(rng, n, d), rng.permutation(n) + 0.5, rng
     yield balanced(rng, 8, 2), balanced(rng, 8), rng
     yield numbers(rng, 6, 2), np.zeros(6), rng
+    yield negatives(rng, 7, 2), negatives(rng, 7), rng
 
 
 def verify_shuffle(got: tuple[Array, Array], X: Array, y: Array, _: Rng) -> str | None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from lib267 import features
 from lib267.arguments import Array
-from lib267.course.cases import TOY_X, balanced, numbers
+from lib267.course.cases import TOY_X, balanced, negatives, numbers
 from lib267.course.ch08_linear_regression.fitting import least_squares
 from lib267.course.ch08_linear_regression.model import predict
 from lib267.exercises import Cases, Rng, code
@@ -40,6 +40,7 @@ def curve_cases(rng: Rng) -> Cases:
     yield TOY_X, np.zeros(3), 1, numbers(rng, 2)
     yield np.zeros(4), numbers(rng, 4, mean=3), 0, np.zeros(2)
     yield numbers(rng, 5), numbers(rng, 5, mean=3), 0, numbers(rng, 3)
+    yield -TOY_X, negatives(rng, 3), 1, negatives(rng, 2)
 
 
 @code(cases=curve_cases, topics="8.5", forbid="polyfit Polynomial")

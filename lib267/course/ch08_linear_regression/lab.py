@@ -8,7 +8,7 @@ from lib267.course.cases import balanced, numbers
 from lib267.course.ch08_linear_regression.feature_maps import monomial_features
 from lib267.course.ch08_linear_regression.fitting import least_squares
 from lib267.course.ch08_linear_regression.model import predict
-from lib267.course.structured import structured_splits
+from lib267.course.structured import negative_split, structured_splits
 from lib267.exercises import Cases, Rng, code
 
 
@@ -46,6 +46,7 @@ def lab_cases(rng: Rng) -> Cases:
         yield inputs[train, :d], mass[train], inputs[test, :d], mass[test], degree
     for split, degree in zip(structured_splits(rng), (2, 1, 1), strict=True):
         yield *split, degree
+    yield *negative_split(rng), 1
 
 
 @code(

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import design, numbers
+from lib267.course.cases import TOY_DESIGN, design, numbers
 from lib267.course.ch08_linear_regression.model import fit_cases
 from lib267.exercises import Cases, Rng, code
 
@@ -13,6 +13,8 @@ def nll_cases(rng: Rng) -> Cases:
         yield w, X, y, round(rng.uniform(1.5, 5), 1)
     # The product of this many densities underflows to 0.
     yield numbers(rng, 3), design(rng, 600, 2), numbers(rng, 600), 0.5
+    # With so little noise the densities are above 1, and the result is negative.
+    yield np.array([1.0, 2.0]), TOY_DESIGN, np.array([3.1, 4.9, 7.0]), 0.02
 
 
 @code(

@@ -11,6 +11,7 @@ from lib267.course.cases import (
     balanced_design,
     design,
     far,
+    negatives,
     not_uniform,
     numbers,
     positive,
@@ -65,6 +66,7 @@ def simulation_cases(rng: Rng) -> Cases:
         yield numbers(rng, d + 1, mean=3, sd=0.5), design(rng, 8000, d), var, rng
     yield small_weights(rng), np.tile(balanced_design(rng, 8, 5), (250, 1)), 2.25, rng
     yield np.zeros(2), design(rng, 2000, 1), 0.25, rng
+    yield negatives(rng, 2), design(rng, 2000, 1) * [1, -1], 4.0, rng
 
 
 def _noise_symptom(y: Array, w: Array, X: Array, var: float) -> str | None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import balanced, not_uniform, numbers, positive
+from lib267.course.cases import balanced, negatives, not_uniform, numbers, positive
 from lib267.course.ch09_evaluation.models import linear_model, mean_model
 from lib267.evaluation import FitPredict
 from lib267.exercises import Cases, Rng, code
@@ -86,6 +86,7 @@ def validation_cases(rng: Rng) -> Cases:
         yield linear_model, numbers(rng, n, d), numbers(rng, n), k
     yield linear_model, balanced(rng, 10, 1), balanced(rng, 10), 3
     yield linear_model, numbers(rng, 6, 1), np.zeros(6), 2
+    yield linear_model, negatives(rng, 9, 1), negatives(rng, 9), 3
 
 
 @code(

@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 
 from lib267.arguments import Array
-from lib267.course.cases import TOY_X, TOY_Y, balanced, far, numbers
+from lib267.course.cases import TOY_X, TOY_Y, balanced, far, negatives, numbers
 from lib267.exercises import Cases, Rng, code
 
 Predictor = Callable[[Array], Array]
@@ -42,6 +42,7 @@ def cost_cases(rng: Rng) -> Cases:
     yield _doubled, _lopsided, numbers(rng, 6), numbers(rng, 6)
     yield _doubled, _lopsided, balanced(rng, 6), balanced(rng, 6)
     yield _doubled, _squared, np.zeros(3), np.zeros(3)
+    yield _doubled, _lopsided, negatives(rng, 5), negatives(rng, 5)
 
 
 @code(cases=cost_cases, topics="9.1")

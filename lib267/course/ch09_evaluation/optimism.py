@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import balanced_design, design, far, numbers, positive
+from lib267.course.cases import balanced_design, design, far, negatives, numbers, positive
 from lib267.exercises import Cases, Rng, code
 from lib267.regression import least_squares
 
@@ -26,6 +26,7 @@ def optimism_cases(rng: Rng) -> Cases:
     X = balanced_design(rng, 8, 3)
     for w in ([1.5, 0.0, 1.5, -3.0], [0.0, 0.0, 0.0, 0.0]):
         yield X, np.array(w), 4.0, rng
+    yield np.column_stack([np.ones(6), negatives(rng, 6)]), negatives(rng, 2), 4.0, rng
 
 
 def _perfect_fit(fresh: float, sd: float, n: int) -> str:

@@ -6,7 +6,7 @@ from lib267.arguments import Array
 from lib267.course.cases import numbers
 from lib267.course.ch09_evaluation.folds import cross_validated_mse
 from lib267.course.ch09_evaluation.models import MASS, RULER, polynomial
-from lib267.course.structured import structured_splits
+from lib267.course.structured import negative_split, structured_splits
 from lib267.exercises import Cases, Rng, code
 
 
@@ -50,6 +50,7 @@ def lab_cases(rng: Rng) -> Cases:
     # Every degree fits targets of 0 equally well, so that case offers only one.
     for split, degrees in zip(structured_splits(rng), ([2, 0, 1], [0], [1, 0]), strict=True):
         yield *split, degrees, 3
+    yield *negative_split(rng), [1, 0], 3
 
 
 @code(

@@ -4,7 +4,7 @@ import numpy as np
 
 from lib267 import evaluation
 from lib267.arguments import Array
-from lib267.course.cases import balanced, positive
+from lib267.course.cases import balanced, negatives, positive
 from lib267.course.deferred import stats
 from lib267.exercises import Cases, Rng, code
 
@@ -16,6 +16,7 @@ def interval_cases(rng: Rng) -> Cases:
     for m, delta in [(2, 0.2), (8, 0.1), (13, 0.01), (60, 0.05)]:
         yield rng.exponential(3, m).round(2), delta
     yield balanced(rng, 7), 0.05
+    yield negatives(rng, 30), 0.1
 
 
 @code(
@@ -42,6 +43,7 @@ def paired_cases(rng: Rng) -> Cases:
     yield balanced(rng, 8), balanced(rng, 8)  # t is exactly 0
     yield np.zeros(5), FIVE_ERRORS
     yield FIVE_ERRORS, np.zeros(5)
+    yield negatives(rng, 6), negatives(rng, 6)
 
 
 @code(cases=paired_cases, topics="9.9", forbid="ttest_rel ttest_1samp")

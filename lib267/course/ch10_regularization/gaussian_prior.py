@@ -3,7 +3,7 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import TOY_DESIGN, TOY_Y, design, non_negative, numbers
+from lib267.course.cases import TOY_DESIGN, TOY_Y, design, negatives, non_negative, numbers
 from lib267.course.structured import small_weights, structured_fits
 from lib267.exercises import Cases, Rng, code
 
@@ -21,6 +21,7 @@ def prior_cases(rng: Rng) -> Cases:
         yield numbers(rng, d + 1), round(rng.uniform(1.3, 2.4), 1), strength(rng)
     yield small_weights(rng), 1.5, strength(rng)
     yield np.zeros(3), 1.5, strength(rng)
+    yield negatives(rng, 3) / 100, 0.1, 20.0  # a density above 1, so the result is negative
 
 
 @code(cases=prior_cases, topics="10.2")

@@ -3,7 +3,15 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import TOY_DESIGN, TOY_Y, design, non_negative, numbers, positive
+from lib267.course.cases import (
+    TOY_DESIGN,
+    TOY_Y,
+    design,
+    negatives,
+    non_negative,
+    numbers,
+    positive,
+)
 from lib267.course.structured import structured_data
 from lib267.exercises import Cases, Rng, code
 from lib267.regression import mse_gradient
@@ -40,6 +48,7 @@ def descent_cases(rng: Rng) -> Cases:
     yield TOY_DESIGN, TOY_Y, 6.0, 0.1, 0
     # Every step is tiny, as if it had converged, but together they count.
     yield TOY_DESIGN, 1e-7 * TOY_Y, 0.0, 0.01, 40
+    yield design(rng, 6, 2), negatives(rng, 6), 4.0, 0.05, 3
 
 
 @code(

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import TOY_X, balanced, non_negative, numbers, positive
+from lib267.course.cases import TOY_X, balanced, negatives, non_negative, numbers, positive
 from lib267.exercises import Cases, Rng, code
 
 Pair = tuple[float, float]
@@ -18,6 +18,7 @@ def moment_cases(rng: Rng) -> Cases:
         yield numbers(rng, n, mean=1), numbers(rng, 1).item(), var, lam
     yield balanced(rng, 6), 1.5, 3.0, 7.0
     yield TOY_X, 0.0, 3.0, 7.0
+    yield negatives(rng, 4), -1.5, 3.0, 7.0
 
 
 @code(

@@ -9,6 +9,7 @@ from lib267.course.cases import (
     TOY_Y,
     balanced,
     far,
+    negatives,
     non_negative,
     not_uniform,
     numbers,
@@ -23,6 +24,7 @@ def simulation_cases(rng: Rng) -> Cases:
     yield np.array([0.5, 1.0, 1.5, 2.0]), round(rng.uniform(-4, -2), 1), 0.25, 3.0, 2500, rng
     yield np.array([2.0, -1.0]), round(rng.uniform(2, 4), 1), 9.0, 0.0, 2000, rng
     yield balanced(rng, 6), 0.0, 4.0, 5.0, 2000, rng
+    yield -TOY_X, -2.0, 4.0, 7.0, 2000, rng
 
 
 def _mistaken_moments(x: Array, omega: float, var: float, lam: float) -> dict[str, Pair]:
@@ -105,6 +107,7 @@ def backfire_cases(rng: Rng) -> Cases:
     for n, var, lam in [(2, 0.25, 3.0), (4, 9.0, 0.5), (6, 2.5, 40.0)]:
         yield rng.uniform(0.5, 2, n).round(1), var, lam
     yield balanced(rng, 6), 2.5, 6.0
+    yield negatives(rng, 3), 4.0, 7.0
 
 
 def verify_backfire(omega: float, x: Array, var: float, lam: float) -> str | None:
@@ -149,6 +152,7 @@ def split_cases(rng: Rng) -> Cases:
     yield balanced(rng, 7, 6), balanced(rng, 6)
     yield np.tile(TOY_Y, (2, 1)), np.zeros(3)  # all bias
     yield balanced(rng, 6, 3), np.zeros(3)  # all variance
+    yield negatives(rng, 4, 3), negatives(rng, 3)
 
 
 @code(cases=split_cases, topics="10.9")

@@ -8,8 +8,8 @@ from collections.abc import Callable
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import TOY_X, TOY_Y, non_negative, numbers
-from lib267.course.structured import structured_data, structured_splits
+from lib267.course.cases import TOY_X, TOY_Y, negatives, non_negative, numbers
+from lib267.course.structured import negative_split, structured_data, structured_splits
 from lib267.evaluation import cross_validate
 from lib267.exercises import Cases, Rng, code
 from lib267.features import design_matrix
@@ -31,6 +31,7 @@ def scaling_cases(rng: Rng) -> Cases:
         yield fit, *_sample(rng, n, d), round(rng.uniform(2, 5), 1)
     for (X, y), lam in zip(structured_data(rng), (3.0, 0.0, 3.0), strict=True):
         yield ridge, X[:, 1:], y, lam
+    yield ridge, negatives(rng, 7, 2), negatives(rng, 7), 3.0
 
 
 @code(
@@ -61,6 +62,7 @@ def lab_cases(rng: Rng) -> Cases:
     offers = [5.0, 0.0, 5.0, 40.0], [6.0, 0.5, 30.0], [0.0]
     for split, lams in zip(structured_splits(rng), offers, strict=True):
         yield ridge, *split, np.array(lams), 3
+    yield ridge, *negative_split(rng), np.array([0.5, 30.0]), 3
 
 
 @code(

@@ -4,7 +4,7 @@ import numpy as np
 
 from lib267 import datasets
 from lib267.arguments import Array
-from lib267.course.cases import balanced, non_negative, positive
+from lib267.course.cases import balanced, negatives, non_negative, positive
 from lib267.course.ch11_logistic_regression.decisions import confusion_counts, threshold_labels
 from lib267.course.ch11_logistic_regression.fitting import logistic_newton
 from lib267.course.ch11_logistic_regression.loss import cross_entropy
@@ -29,6 +29,7 @@ def lab_cases(rng: Rng) -> Cases:
     yield inputs[:200, :2], vote[:200], inputs[200:240, :2], vote[200:240], 0.0, 2.0, 3.0
     labels = (np.arange(13) % 3 == 0).astype(int)
     yield balanced(rng, 13, 2), labels, balanced(rng, 7, 2), labels[:7], 2.0, 1.0, 3.0
+    yield negatives(rng, 13, 1), labels, negatives(rng, 7, 1), labels[:7], 2.0, 1.0, 2.5
 
 
 FIT = "logistic_newton(design_matrix(standardize(train, train)), y_train, lam, {})"

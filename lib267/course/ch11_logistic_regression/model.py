@@ -75,6 +75,7 @@ def simulation_cases(rng: Rng) -> Cases:
         yield w + numbers(rng, len(w), sd=0.05), design(rng, 4000, len(w) - 1), rng
     yield small_weights(rng), np.tile(balanced_design(rng, 8, 5), (250, 1)), rng
     yield np.zeros(2), design(rng, 1000, 1), rng
+    yield np.array([-0.5, -0.8]), design(rng, 2000, 1) * [1, -1], rng
 
 
 def verify_labels(y: Array, w: Array, X: Array, _: Rng) -> str | None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from lib267.arguments import Array
 from lib267.classification import logistic_regression
-from lib267.course.cases import balanced, non_negative, numbers
+from lib267.course.cases import balanced, negatives, non_negative, numbers
 from lib267.course.structured import MODERATE
 from lib267.evaluation import k_folds
 from lib267.exercises import Cases, Rng, code
@@ -33,6 +33,7 @@ def fold_cases(rng: Rng) -> Cases:
     yield l2_fit, balanced(rng, 15, 2), np.arange(15) % 2, 3.0, 5
     # Each input has both labels in every fold, so the fit is finite with no penalty.
     yield l2_fit, np.tile([[1.0], [4.0]], (6, 1)), np.tile([0, 0, 1, 1, 0, 1], 2), 0.0, 2
+    yield l2_fit, negatives(rng, 9, 1), np.arange(9) % 2, 2.0, 3
 
 
 @code(

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import balanced, numbers, positive
+from lib267.course.cases import balanced, negatives, numbers, positive
 from lib267.course.ch12_bayesian_regression.known_noise import above_zero
 from lib267.course.deferred import stats
 from lib267.exercises import Cases, Rng, code
@@ -62,6 +62,7 @@ def band_cases(rng: Rng) -> Cases:
     for x_new, case in zip(inputs, nig_cases(rng), strict=True):
         yield x_new, *case
     yield np.zeros(2), 1.5, 3.0, 2.5, 7.0, 0.1
+    yield negatives(rng, 3), 1.5, 3.0, 2.5, 7.0, 0.1
 
 
 @code(

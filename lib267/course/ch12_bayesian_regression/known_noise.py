@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import TOY_X, TOY_Y, balanced, numbers, positive
+from lib267.course.cases import TOY_X, TOY_Y, balanced, negatives, numbers, positive
 from lib267.exercises import Cases, Rng, code, mistakes_of
 
 
@@ -32,6 +32,7 @@ def grid_cases(rng: Rng) -> Cases:
     yield grid, balanced(rng, 6), balanced(rng, 6), 4.0, 0.0, 3.0
     yield grid, np.zeros(3), TOY_Y, 4.0, 0.5, 3.0
     yield grid, TOY_X, np.zeros(3), 4.0, 0.5, 3.0
+    yield grid - 2, negatives(rng, 4), negatives(rng, 4), 4.0, -0.5, 3.0
 
 
 def verify_log_posterior(got: Array, *case: Any) -> str | None:
@@ -79,6 +80,7 @@ def posterior_cases(rng: Rng) -> Cases:
         yield x, numbers(rng, n), above_zero(rng), -above_zero(rng), above_zero(rng, 0.2, 0.8)
     yield balanced(rng, 6), balanced(rng, 6), 4.0, 0.5, 3.0
     yield TOY_X, np.zeros(3), 4.0, 0.0, 3.0
+    yield negatives(rng, 4), negatives(rng, 4), 4.0, 0.5, 3.0
 
 
 @code(cases=posterior_cases, topics="12.2", inapplicable=NEEDS_A_SLOPE | positive("var lam"))

@@ -27,6 +27,7 @@ def lab_cases(rng: Rng) -> Cases:
     prior = 0.0, 2.0, 3.0, 0.5
     yield balanced(rng, 7), balanced(rng, 7), balanced(rng, 9), balanced(rng, 9), prior, 0.3
     yield x[train], y[train], np.zeros(3), np.zeros(3), prior, 0.3
+    yield -x[train], -y[train], -x[test], -y[test], (4.0, 2.0, 3.0, 0.5), 0.3
 
 
 @code(

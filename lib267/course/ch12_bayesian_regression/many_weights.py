@@ -8,6 +8,7 @@ from lib267.course.cases import (
     TOY_Y,
     balanced_design,
     design,
+    negatives,
     numbers,
     positive,
 )
@@ -22,6 +23,7 @@ def posterior_cases(rng: Rng) -> Cases:
         yield design(rng, n, d), numbers(rng, n, mean=3), above_zero(rng), above_zero(rng, 0.2, 0.8)
     for X, y in structured_data(rng):
         yield X, y, 2.5, 3.0
+    yield design(rng, 5, 2), negatives(rng, 5), 2.5, 3.0
 
 
 @code(

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import TOY_X, balanced, extremes, numbers, positive
+from lib267.course.cases import TOY_X, balanced, extremes, negatives, numbers, positive
 from lib267.course.ch12_bayesian_regression.known_noise import above_zero
 from lib267.exercises import Cases, Rng, code
 from lib267.probability import gaussian_pdf
@@ -59,6 +59,7 @@ def predictive_cases(rng: Rng) -> Cases:
         yield numbers(rng, m), -above_zero(rng), above_zero(rng, 0.1, 0.8), above_zero(rng)
     yield balanced(rng, 6), 0.0, 0.5, 3.0
     yield np.zeros(2), 1.5, 0.5, 3.0
+    yield negatives(rng, 3), 1.5, 0.5, 3.0
 
 
 @code(

@@ -11,6 +11,7 @@ from lib267.course.cases import (
     TOY_Y,
     balanced,
     far,
+    negatives,
     not_uniform,
     numbers,
     positive,
@@ -29,6 +30,7 @@ def update_cases(rng: Rng) -> Cases:
         yield numbers(rng, n, mean=1), numbers(rng, n), *prior
     yield balanced(rng, 6), balanced(rng, 6), 0.5, 3.0, 2.5, 4.0
     yield TOY_X, np.zeros(3), 0.0, 3.0, 2.5, 4.0
+    yield negatives(rng, 4), negatives(rng, 4), 0.5, 3.0, 2.5, 4.0
 
 
 @code(cases=update_cases, topics="12.4 12.5", inapplicable=NEEDS_A_SLOPE | positive("lam a0 b0"))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import balanced, numbers
+from lib267.course.cases import balanced, negatives, numbers
 from lib267.course.ch13_model_families.selection import Family
 from lib267.exercises import Cases, Rng, code
 
@@ -31,6 +31,7 @@ def bagging_cases(rng: Rng) -> Cases:
     yield weighted_target, x, y, samples[[0, 1, 0]], numbers(rng, 2)
     yield weighted_target, np.zeros(4), y, samples, np.zeros(2)
     yield weighted_target, x, np.zeros(4), np.zeros((2, 4), int), numbers(rng, 3)
+    yield weighted_target, negatives(rng, 4), negatives(rng, 4), samples, negatives(rng, 2)
 
 
 @code(cases=bagging_cases, topics="13.11", forbid="BaggingRegressor RandomForestRegressor")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import TOY_X, balanced, extremes, numbers, positive
+from lib267.course.cases import TOY_X, balanced, extremes, negatives, numbers, positive
 from lib267.course.structured import MODERATE, structured_splits
 from lib267.exercises import Cases, Rng, code
 from lib267.features import design_matrix
@@ -64,6 +64,7 @@ def fourier_cases(rng: Rng) -> Cases:
     yield balanced(rng, 7), balanced(rng, 6) / 4
     yield np.zeros(2), TOY_X
     yield TOY_X, np.zeros(1)
+    yield negatives(rng, 3), negatives(rng, 2)
 
 
 @code(cases=fourier_cases, topics="13.5 13.8")
@@ -82,6 +83,7 @@ def basis_cases(rng: Rng) -> Cases:
         yield numbers(rng, n, k, mean=1), numbers(rng, n, mean=5), lam, numbers(rng, m, k)
     for Phi, y, Phi_new, _ in structured_splits(rng):
         yield Phi, y, 1.5, Phi_new
+    yield negatives(rng, 6, 2), negatives(rng, 6), 1.5, negatives(rng, 3, 2)
 
 
 @code(cases=basis_cases, topics="13.3 13.5", forbid="Ridge")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import TOY_DESIGN, balanced, balanced_design, design, numbers
+from lib267.course.cases import TOY_DESIGN, balanced, balanced_design, design, negatives, numbers
 from lib267.course.structured import MODERATE, small_weights
 from lib267.exercises import Cases, Rng, code
 
@@ -14,6 +14,8 @@ def noise_cases(rng: Rng) -> Cases:
         yield numbers(rng, n, mean=3), numbers(rng, n, mean=2)
     yield balanced(rng, 6), np.zeros(6)
     yield np.zeros(6), balanced(rng, 6)
+    # So close a fit has densities above 1, and a negative NLL.
+    yield negatives(rng, 5) / 50, negatives(rng, 5) / 50
 
 
 @code(cases=noise_cases, topics="13.1 13.2 13.4")

@@ -7,7 +7,7 @@ import scipy
 
 from lib267 import datasets, features, heteroscedastic, regression
 from lib267.arguments import Array
-from lib267.course.cases import balanced, far, not_uniform, numbers
+from lib267.course.cases import TOY_X, balanced, far, negatives, not_uniform, numbers
 from lib267.course.structured import MODERATE
 from lib267.exercises import Cases, Rng, code
 
@@ -23,6 +23,7 @@ def target_cases(rng: Rng) -> Cases:
     centred = np.tile(balanced(rng, 10) / 4, 300)
     yield np.zeros(3000), centred, rng
     yield centred, np.zeros(3000), rng
+    yield centred - 3, centred - 1, rng
 
 
 def verify_targets(y: Array, mu: Array, log_var: Array, _: Rng) -> str | None:
@@ -81,6 +82,8 @@ def nll_cases(rng: Rng) -> Cases:
         yield numbers(rng, n), numbers(rng, n), numbers(rng, n, mean=0.5, sd=1)
     yield balanced(rng, 6) / 4, balanced(rng, 6) / 4, balanced(rng, 6) / 8
     yield np.zeros(3), np.zeros(3), np.zeros(3)
+    # Densities above 1 make the result negative.
+    yield -TOY_X, 0.05 - TOY_X, negatives(rng, 3) / 4 - 3
 
 
 @code(cases=nll_cases, topics="13.14", inapplicable=MODERATE)
@@ -93,7 +96,7 @@ def heteroscedastic_nll(y: Array, mu: Array, log_var: Array) -> float:
 
 
 def fit_cases(rng: Rng) -> Cases:
-    for n, w, v in [(60, [1, 2], [0, 1.2]), (90, [0, -1, 1], [0.5, -1.2])]:
+    for n, w, v in [(60, [1, 2], [0, 1.2]), (90, [-4, -1, 1], [0.5, -1.2])]:
         inputs = rng.uniform(-1.7, 1.7, (n, len(w) - 1)).round(2)
         X = np.column_stack([np.ones(n), inputs])
         Z = X[:, : len(v)].copy()

@@ -4,7 +4,16 @@ import numpy as np
 import scipy
 
 from lib267.arguments import Array
-from lib267.course.cases import TOY_X, TOY_Y, balanced, far, not_uniform, numbers, positive
+from lib267.course.cases import (
+    TOY_X,
+    TOY_Y,
+    balanced,
+    far,
+    negatives,
+    not_uniform,
+    numbers,
+    positive,
+)
 from lib267.exercises import Cases, Rng, code
 from lib267.gaussian_process import Kernel, RadialKernel
 
@@ -114,6 +123,7 @@ def prediction_cases(rng: Rng) -> Cases:
     yield kernel, balanced(rng, 7), balanced(rng, 7), 0.5, balanced(rng, 6)
     yield kernel, np.zeros(3), TOY_Y, 0.5, np.zeros(2)
     yield kernel, TOY_X, np.zeros(3), 0.5, numbers(rng, 2)
+    yield _linear, TOY_X, negatives(rng, 3), 2.0, negatives(rng, 2)  # negative covariances
 
 
 @code(

@@ -6,7 +6,7 @@ import numpy as np
 
 from lib267 import evaluation
 from lib267.arguments import Array
-from lib267.course.cases import balanced, numbers
+from lib267.course.cases import balanced, negatives, numbers
 from lib267.exercises import Cases, Rng, code
 
 Family = Callable[[Array, Array, Array], Array]
@@ -32,6 +32,7 @@ def choice_cases(rng: Rng) -> Cases:
     families = [polynomial(2), polynomial(0)]
     yield families, balanced(rng, 9), balanced(rng, 9), balanced(rng, 6), balanced(rng, 6)
     yield families, x, y, np.zeros(2), np.zeros(2)
+    yield families, *(negatives(rng, n) for n in (9, 9, 6, 6))
 
 
 @code(
@@ -65,6 +66,8 @@ def report_cases(rng: Rng) -> Cases:
     yield y, mean, mean.copy(), mean.copy(), balanced(rng, 8)
     yield y, zeros, zeros.copy(), zeros.copy(), mean
     yield zeros, mean, mean - 1, mean + 1, zeros.copy()
+    y, mean = negatives(rng, 6), negatives(rng, 6)
+    yield y, mean, mean - 1.005, mean + 1.005, negatives(rng, 6)
 
 
 Report = tuple[float, float, float, float | np.floating]

@@ -5,7 +5,7 @@ from typing import no_type_check
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import balanced, numbers, positive
+from lib267.course.cases import balanced, negatives, numbers, positive
 from lib267.exercises import Cases, Rng, code
 
 OFF_THE_POINTS = "no training input lies on a threshold"
@@ -29,6 +29,7 @@ def stump_cases(rng: Rng) -> Cases:
         yield rng.permutation(np.arange(n) // 2 * 1.5), rng.normal(3, 2, n)
     # The best threshold is 0, and so is its error. Later cuts must not replace it.
     yield CENTRED_X, np.sign(CENTRED_X)
+    yield negatives(rng, 8), rng.uniform(-6, -1, 8)
 
 
 @code(
@@ -62,6 +63,7 @@ def boosting_cases(rng: Rng) -> Cases:
     yield CENTRED_X, y, 2, 0.5, balanced(rng, 6)
     # Every round is tiny, as if it had converged, but together they count.
     yield CENTRED_X, y, 20, 1e-9, np.zeros(2)
+    yield -x, rng.uniform(-6, -1, 4), 2, 0.5, np.array([-0.5, -2.2, -4.2])
 
 
 @code(

@@ -8,6 +8,8 @@ A gap is named like "zero in w0". For each argument that is a number, an array o
                      stay between 0 and 1)
     all zeros in x   a vector of nothing but zeros (not for a distribution)
     zero mean in x   a vector, or a column of a table, that sums to exactly 0 and is not all zeros
+    negative mean in x
+                     a vector, or a column of a table, that sums to less than 0
     ties in x        a vector with a value twice, and another value; a table with a row twice
     early convergence in steps
                      for a count of steps, epochs, rounds or iterations: one step moves the result
@@ -24,7 +26,8 @@ covered if every draw of the cases has it, so luck does not count. Nor does a nu
 with an array of zeros.
 
 To close a gap, add a case after the others. One case can close many, and `lib267.course.cases` has
-the parts: `balanced` (a zero, ties, negatives and mean 0 at once), `extremes` and `hilltop`.
+the parts: `balanced` (a zero, ties, negatives and mean 0 at once), `negatives`, `extremes` and
+`hilltop`.
 
     yield balanced(rng, 6), 0.0, -1.5
     yield np.zeros(4), 2.0, 1.0
@@ -33,7 +36,7 @@ The case must be one that the prompt promises, and that any right answer gets ri
 none, say why in `Code(..., inapplicable={"ties in grid": "the grid increases"})`. In the same
 module, `positive("var eta")` and `non_negative("lam")` write the usual entries; join them with `|`.
 A kind that is ruled out must never be drawn. Ruling out "zero" rules out "all zeros" too, and
-"negative" rules out "zero mean".
+"negative" rules out "zero mean" and "negative mean".
 
 Ties between computed values, such as two equal costs, cannot be seen from here. Add those yourself.
 """
@@ -97,7 +100,7 @@ def _draw(exercise: Declared, seed: int) -> list[Case]:
 
 
 def _ruled_out(exercise: Declared, name: str) -> bool:
-    wider = name.replace("all zeros in", "zero in").replace("zero mean in", "negative in")
+    wider = re.sub(r"^\w+ mean in", "negative in", name.replace("all zeros in", "zero in"))
     return bool(exercise.inapplicable.get(name) or exercise.inapplicable.get(wider))
 
 
@@ -164,12 +167,17 @@ def _has_zero_mean(a: Array) -> bool:
     return a.ndim > 0 and bool(np.any((a.sum(axis=0) == 0) & a.any(axis=0)))
 
 
+def _has_negative_mean(a: Array) -> bool:
+    return a.ndim > 0 and bool(np.any(a.sum(axis=0) < 0))
+
+
 #: For each kind, how to recognise it in an argument and how to give it to one.
 KINDS: dict[str, tuple[Callable[[Array], Any], Callable[[Array], Any]]] = {
     "zero": (lambda a: (a == 0).any(), lambda a: _with_first(a, 0)),
     "negative": (lambda a: (a < 0).any(), lambda a: _with_first(a, -1)),
     "all zeros": (lambda a: not a.any(), np.zeros_like),
     "zero mean": (_has_zero_mean, lambda a: a - a.mean(axis=0) if a.ndim else a),
+    "negative mean": (_has_negative_mean, lambda a: a - a.mean(axis=0) - 1 if a.ndim else a),
     "ties": (_has_ties, lambda a: np.concatenate([a[-1:], a[1:]]) if a.ndim else a),
 }
 
@@ -185,7 +193,7 @@ def _kinds(values: list[Array]) -> Iterator[str]:
     if real and not shares:
         yield "negative"
         if vector or table:
-            yield "zero mean"
+            yield from ("zero mean", "negative mean")
     if vector and not all(_is_distribution(a) for a in values if a.size > 1):
         yield "all zeros"
     if (vector or table) and any(a.ndim and len(a) > 2 for a in values):

@@ -3,7 +3,15 @@
 import numpy as np
 import pytest
 
-from lib267.course.cases import balanced, extremes, hilltop, non_negative, numbers, positive
+from lib267.course.cases import (
+    balanced,
+    extremes,
+    hilltop,
+    negatives,
+    non_negative,
+    numbers,
+    positive,
+)
 from lib267.exercises import Code, Secret
 from lib267.exercises.impostors.gaps import gaps
 
@@ -26,6 +34,7 @@ def test_plain_cases_lack_every_structure(kind):
         "zero in x",
         "negative in x",
         "zero mean in x",
+        "negative mean in x",
         "all zeros in x",
         "ties in x",
         "zero in c",
@@ -33,10 +42,11 @@ def test_plain_cases_lack_every_structure(kind):
     ]
 
 
-def test_three_cases_close_them_on_any_draw():
+def test_four_cases_close_them_on_any_draw():
     for seed in range(50):
         x = balanced(np.random.default_rng(seed), 6)
-        assert gaps_of(lambda x, c: x.mean() + c, (x, 0.0), (x, -2.0), (0 * x, 1.0)) == []
+        below = negatives(np.random.default_rng(seed), 3), 1.0
+        assert gaps_of(lambda x, c: x.mean() + c, (x, 0.0), (x, -2.0), (0 * x, 1.0), below) == []
 
 
 def test_what_the_reference_cannot_answer_does_not_apply():
@@ -87,7 +97,8 @@ def test_extremes_are_wanted_apart_and_together_where_there_is_an_exponential():
 
 def test_a_number_beside_an_array_of_zeros_closes_no_gap():
     x = balanced(np.random.default_rng(0), 6)
-    assert gaps_of(lambda x, c: x.mean() + c, (x, -2.0), (np.zeros(3), 0.0)) == ["zero in c"]
+    cases = (x, -2.0), (x - 1, 1.0), (np.zeros(3), 0.0)
+    assert gaps_of(lambda x, c: x.mean() + c, *cases) == ["zero in c"]
 
 
 def test_a_structure_that_is_ruled_out_must_not_come_by_luck():
