@@ -703,8 +703,8 @@ def test_no_share_of_the_spread_will_do_as_a_width(share):
     ("answer", "message"),
     [
         (procedure(look_up), "straight line"),
-        (procedure(capstone.seasonal_family), "misses its cycle"),
-        (procedure(partial(capstone.gp_family, length=3)), "misses its cycle"),
+        (procedure(capstone.seasonal_family), "miss its cycle"),
+        (procedure(partial(capstone.gp_family, length=3)), "miss its cycle"),
         (procedure(*GOOD, held_out=False), "training error"),
         (procedure(*WORKED, held_out=False), "training error"),
         (procedure(capstone.seasonal_family, two_neighbours, held_out=False), "training error"),
