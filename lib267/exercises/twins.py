@@ -32,6 +32,11 @@ TRUNCATED = (
     " it, and a copy of one, or an array made like it, holds integers too. Make yours with"
     " `dtype=float`, or convert with `.astype(float)`."
 )
+TYPED_WHOLE = (
+    "The values are right for floats, but wrong when a number comes as an integer, such as `2` for"
+    " `2.0`. An array that is made from an integer holds integers: it drops fractions, and overflows"
+    " silently. Convert with `float(...)`, or give the array `dtype=float`."
+)
 FLOORED = (
     "The values are right for data of ordinary size, but wrong when the data are tiny, around 1e-7."
     " Look for a fixed small number: a floor, a tolerance, a rounding, or something added to be"
@@ -60,12 +65,15 @@ class Twins(NamedTuple):
     scaled: Sequence[Any] = ()
     #: An ordinary case with a result for each point, and cases with its first point in other company.
     alone: Sequence[int] = ()
+    #: Like `whole`, for single numbers. With those whole too, an array may have no fractions to lose.
+    typed_whole: Sequence[int] = ()
 
     def complaint(self, seen: Attempt) -> str | None:
-        with suppress(Exception):  # so there is no result, or none made of numbers
-            floats, integers = (_parts(seen.twins[i]) for i in self.whole)
-            if not agree(floats, integers, *LOOSELY):
-                return TRUNCATED
+        for pair, words in ((self.whole, TRUNCATED), (self.typed_whole, TYPED_WHOLE)):
+            with suppress(Exception):  # so there is no result, or none made of numbers
+                floats, integers = (_parts(seen.twins[i]) for i in pair)
+                if not agree(floats, integers, *LOOSELY):
+                    return words
         with suppress(Exception):
             case, tiny, huge, powers = self.scaled
             plain = _parts(seen.outcomes[case])
@@ -98,9 +106,11 @@ def twins_of(reference: Callable[..., Any], task: Task) -> Twins:
         cases.extend(more)
         return list(range(len(cases) - len(more), len(cases)))
 
-    twins = Twins(cases)
-    if pairs := list(_whole(run, tried)):
-        twins = twins._replace(whole=add(*max(pairs, key=lambda found: found[0])[1]))
+    def whole(is_rounded: Callable[[Any], bool]) -> list[int]:
+        pairs = _whole(run, tried, is_rounded)
+        return add(*max(pairs, key=lambda found: found[0], default=((), ()))[1])
+
+    twins = Twins(cases, whole(_is_data), typed_whole=whole(_is_sizeable))
     for i, forms, powers in islice(_scaled(run, tried), 1):
         twins = twins._replace(scaled=[i, *add(*forms), powers])
     for i, others in islice(_alone(run, tried), 1):
@@ -108,13 +118,15 @@ def twins_of(reference: Callable[..., Any], task: Task) -> Twins:
     return twins
 
 
-def _whole(run: Run, tried: Tried) -> Iterator[tuple[tuple[bool, bool], Sequence[Case]]]:
+def _whole(
+    run: Run, tried: Tried, is_rounded: Callable[[Any], bool]
+) -> Iterator[tuple[tuple[bool, bool], Sequence[Case]]]:
     """Each pair, with whether it has fractions to lose: in its result, and in its means."""
-    for _, case in tried:
-        forms = [_with_data(case, lambda a, t=t: a.round().astype(t)) for t in (float, int)]
+    for case in (case for _, case in tried if any(map(is_rounded, case))):
+        forms = [tuple(_rounded(a, t) if is_rounded(a) else a for a in case) for t in (float, int)]
         with suppress(Exception):
             floats, integers = map(_parts, run(*forms))
-            if any(map(_is_data, case)) and agree(floats, integers, *EXACTLY):
+            if agree(floats, integers, *EXACTLY):
                 means = (a.round().mean() % 1 for a in case if _is_data(a))
                 yield (fractions := (any((part % 1).any() for part in floats), any(means))), forms
                 if all(fractions):
@@ -163,6 +175,14 @@ def _is_data(argument: Any) -> bool:
     return bool(
         is_real and (argument.max() > 1 or argument.min() < 0) and abs(argument).max() < 1e6
     )
+
+
+def _is_sizeable(argument: Any) -> bool:
+    return isinstance(argument, float) and 1 <= abs(argument) < 1e6
+
+
+def _rounded(value: Any, kind: type) -> Any:
+    return value.round().astype(kind) if _is_data(value) else kind(round(value))
 
 
 def _with_data(case: Case, change: Callable[..., np.ndarray]) -> Case:

@@ -8,7 +8,7 @@ import pytest
 
 from lib267.exercises import Code
 from lib267.exercises.assess import assess
-from lib267.exercises.twins import ALONE, BESIDE, FLOORED, TRUNCATED
+from lib267.exercises.twins import ALONE, BESIDE, FLOORED, TRUNCATED, TYPED_WHOLE
 from lib267.runtime.observing import observe
 
 
@@ -101,6 +101,24 @@ def test_a_truncated_mean_fails_though_the_first_case_has_a_whole_one():
     key = exercise.draw()
     seen = observe(lambda x: x.mean().astype(x.dtype) + 0.25, key.task)
     assert assess(exercise, key, seen).message == TRUNCATED
+
+
+def test_a_single_number_may_come_as_an_integer():
+    def halvings(start, steps):
+        return start / 2.0 ** np.arange(steps)
+
+    def stored_like_the_start(start, steps):
+        path = np.full(steps, start)
+        path[1:] = start / 2.0 ** np.arange(1, steps)
+        return path
+
+    def refuses(start, steps):
+        return float.fromhex(start.hex()) / 2.0 ** np.arange(steps)
+
+    exercise = Code("halvings", halvings, lambda rng: ((x, 4) for x in rng.uniform(2, 7, 4)))
+    key = exercise.draw()
+    assert assess(exercise, key, observe(stored_like_the_start, key.task)).message == TYPED_WHOLE
+    assert assess(exercise, key, observe(refuses, key.task)).status == "passed"
 
 
 @pytest.mark.parametrize("handed_out", [False, True])
