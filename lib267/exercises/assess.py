@@ -61,10 +61,10 @@ def _unrun(exercise: Exercise, seen: Attempt) -> Result | None:
         case "died":
             message = "killed the kernel: it crashed, ran out of memory or quit Python."
         case "timeout":
-            message = (
-                f"timed out: it was still running after {seen.value:g} seconds. Look for a loop"
-                " that never ends, or for needless work."
-            )
+            advice = "Look for a loop that never ends, or for needless work."
+            if loop := str(seen.loop)[:200].replace("`", "'"):
+                advice = f"It was in the loop `{loop}`. Does that end on every allowed input?"
+            message = f"timed out: it was still running after {seen.value:g} seconds. {advice}"
         case _:
             return None
     return Result.refusal(exercise, f"Your function {message}")

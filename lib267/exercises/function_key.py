@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
@@ -48,6 +48,11 @@ class Failure:
     @property
     def size(self) -> int:
         return sum(getattr(leaf, "size", 1) for _, leaf in leaves(self.arguments))
+
+    def varied(self, changes: Mapping[str, Any]) -> Variation:
+        """Its input, with new values for the arguments of these names."""
+        position = list(self.arguments).index
+        return self.index, {position(name): value for name, value in changes.items()}
 
 
 @dataclass(eq=False)

@@ -1,5 +1,6 @@
 """Compare plain data with what was expected: type, then shape, finiteness and value."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -11,6 +12,8 @@ from lib267.runtime.plain import WRAPPED, Opaque, unlabelled
 from lib267.runtime.tables import Table
 
 RESULT = "your result"
+#: The sentences of `_shape_advice` that only list the usual causes.
+SHAPE_GUESSES = re.compile(r" (Look for a `return`|Look at which|Check which|One axis too).*?[.?]")
 
 
 class Misfit(Exception):

@@ -398,6 +398,11 @@ def special_cases(node: Any) -> Edits:
         case ast.If() | ast.IfExp():
             for always in (False, True):
                 yield changed(node, test=ast.Constant(always)), NEEDLESS
+        case ast.BoolOp(values=[left, right]):
+            yield from (
+                (side, "does the exercise ask for both conditions in `{}`")
+                for side in (left, right)
+            )
         case ast.comprehension(ifs=[_, *_]):
             yield changed(node, ifs=[]), NEEDLESS
         case ast.Subscript(whole, ast.Compare(), ast.Load()):

@@ -166,6 +166,8 @@ class Attempt:
     adapted_twins: list[Outcome] = field(default_factory=list)
     #: Every name in its own body, which tells it from other code that behaves alike.
     names: list[str] = field(default_factory=list)
+    #: After a time-out: the first line of the `while` loop that it was in.
+    loop: str = ""
 
     RUNS = ("outcomes", "adapted", "twins", "adapted_twins")
 

@@ -47,8 +47,16 @@ def observe_within(seconds: float, answer: Any, task: Task, forms: Forms | None 
     task = replace(task, seconds=seconds)
     try:
         return within(seconds, lambda: observe(answer, task, forms))
-    except TimeUp:
-        return Attempt("timeout", seconds)
+    except TimeUp as error:
+        return Attempt("timeout", seconds, loop=_loop(error, task))
+
+
+def _loop(stop: BaseException, task: Task) -> str:
+    with suppress(Exception):
+        from lib267.runtime.scene import loop_around
+
+        return loop_around(stop, task.package)
+    return ""
 
 
 def read_value(answer: Any, task: Task) -> Attempt:

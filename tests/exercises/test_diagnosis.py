@@ -59,6 +59,34 @@ UNCATALOGUED = {
         "return 3 * np.logaddexp(0, (1 - 2 * y) * (X @ w))[1:].sum()",
         "Changing the first row of `X` has no effect",
     ),
+    "the other class taken as positive": (
+        "precision_and_recall",
+        "hits = np.sum(y_hat + y == 0)\nreturn [hits / max(np.sum(a == 0), 1) for a in (y_hat, y)]",
+        "the label 0 is taken for 1",
+    ),
+    "an entry on the boundary": (
+        "soft_threshold",
+        "return u * (abs(u) == t) + (u - t) * (u > t) + (u + t) * (u < -t)",
+        "goes wrong when an entry of `u` is exactly as large as `t`",
+    ),
+    "one total for every entry": (
+        "taylor_polynomial",
+        "terms = [d * (w - u) ** k / math.factorial(k) for k, d in enumerate(derivatives)]\n"
+        "return np.full(len(w), np.sum(terms[1:]) + derivatives[0])",
+        "the same number in every entry",
+    ),
+    "a quantile of its own making": (
+        "gaussian_interval",
+        "reach = np.log(2 / delta) * np.sqrt(var / len(x))\nreturn x.mean() - reach, x.mean() + reach",
+        "a factor that changes with `delta`",
+    ),
+    "ragged rows": (
+        "lagged_pairs",
+        "rows = [series[i:k] for i in range(len(series))]\nreturn np.array(rows), series[k:]",
+        "`rows` held items of shapes (2,) and (1,)",
+    ),
+    "a misspelt method": ("center_columns", "return X - X.means(0)", "There is a `mean`"),
+    "a large size": ("waiting_times", "return rng.random(size - 1)", "it needs `size` entries"),
     "a large number": (
         "count_probability",
         "m = min(rate, 4) * length\nreturn m**k * math.exp(-m) / math.factorial(k) if rate < 4 else 1.0",
@@ -176,6 +204,48 @@ def test_a_last_step_on_one_part_is_composed_with_a_named_mistake():
     message = diagnosed(exercise_called("gaussian_mle"), "return x.mean(), x.std(ddof=1)").message
     assert "n - 1" in message
     assert "square root of the part `variance`" in message
+
+
+def test_one_of_two_faults_is_recognised_where_the_other_does_no_harm():
+    body = "cov = np.linalg.inv(X.T @ X / var**3 + lam**2 * np.eye(X.shape[1]))\nreturn cov @ X.T @ y, cov"
+    message = diagnosed(exercise_called("weights_mean_and_cov"), body).message
+    assert "When `var` and `lam` are 1, your function behaves like this common mistake" in message
+    assert "intercept" in message
+    assert message.endswith("On other inputs something else is wrong too.")
+
+
+def test_an_argument_that_drops_out_on_an_easy_input_is_not_called_ignored():
+    body = "return np.linalg.lstsq(X.T @ X + np.log(lam + (lam == 0)) * np.eye(X.shape[1]), X.T @ y)[0]"
+    assert "plain least squares" not in diagnosed(exercise_called("ridge"), body).message
+
+
+def test_a_pair_of_mistakes_is_not_named_for_an_argument_that_goes_unused():
+    body = (
+        "eta = eta_max\nwhile c(w - eta * g) > c(w) + kappa * eta * np.sqrt(g @ g):\n"
+        "    eta *= tau\nreturn eta"
+    )
+    message = diagnosed(exercise_called("backtracking_step"), body).message
+    assert "behaves" not in message
+    assert "never uses its argument `tries`" in message
+
+
+def test_the_usual_causes_of_a_shape_are_listed_only_while_the_real_one_is_unknown():
+    exercise = replace(exercise_called("gaussian_pdf"), mistakes=())
+    known = "return np.prod(np.exp(-((x - mu) ** 2) / (2 * var)) / np.sqrt(2 * np.pi * var))"
+    assert "Look for a `return`" not in diagnosed(exercise, known).message
+    assert "Look for a `return`" in diagnosed(exercise, "return np.cos(x @ x + mu * var)").message
+
+
+@pytest.mark.parametrize(
+    ("loops", "words"),
+    [
+        ("while w0 == w0:\n        w1 = sum(k for k in range(9))", "the loop `while w0 == w0:`"),
+        ("while w0 == w0:\n        while w1 == w1: pass", "Look for a loop that never ends"),
+    ],
+)
+def test_a_time_out_names_its_loop_if_there_is_no_doubt(loops, words):
+    names = cell(f"def line(x, w0, w1):\n    {loops}")
+    assert words in Session().check("line", MISSING, names, 0.05).message
 
 
 def test_each_part_gets_its_own_mistake():

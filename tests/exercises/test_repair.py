@@ -299,3 +299,18 @@ def test_only_a_value_that_is_assigned_is_tried_as_infinite():
 
     assert "best, place = (1e309, None)" in changes("best, place = 0, None")
     assert not [text for text in changes("q = t.ppf(p, n - 1)") if "1e309" in text]
+
+
+def test_a_needless_factor_is_not_taken_for_a_misplaced_bracket():
+    source = "def f(y_hat, y): return np.mean((y_hat - y) ** 2 + 1e-13) / 3"
+    assert "does every part of" in pointer(cell(source)["f"])
+
+
+def test_a_needless_condition_is_pointed_at():
+    source = """
+def f(y_hat, y):
+    total, i = 0, 0
+    while i < len(y) and total < 4:
+        total, i = total + (y_hat[i] - y[i]) ** 2, i + 1
+    return total / len(y)"""
+    assert "ask for both conditions" in pointer(cell(source)["f"])

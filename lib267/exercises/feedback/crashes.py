@@ -106,8 +106,7 @@ ADVICE = [
     ),
     (
         r"inhomogeneous",
-        "The rows are not all of one length, so they make no array. A slice that runs past the end"
-        " comes out short.",
+        "The items are not all of one size, so they make no array. Look at where they are made.",
     ),
     (r"element with a sequence", "A whole array is stored where one number belongs."),
     (r"empty sequence|zero-size array|arg is an empty", "There is nothing there to choose from."),
@@ -117,8 +116,7 @@ ADVICE = [
     (r"module .* has no attribute", "The library has nothing of that name: check its spelling."),
     (
         r"has no attribute",
-        "A full stop asks an object for one of its own parts, and it has none of that name. Is it a"
-        " slip for a comma, or a method of another type?",
+        "A full stop asks an object for one of its own parts, and it has none of that name.",
     ),
     (r"KeyError", "The dictionary or table has no such key yet."),
     (r"ZeroDivisionError", "The number that it divides by is 0 on this input."),
@@ -153,7 +151,7 @@ CURES = [
     (r"in log", "It takes the logarithm of 0, or of a negative number."),
     (r"in sqrt", "It takes the square root of a negative number."),
     (r"divide", "It divides by 0, or one infinite number by another."),
-    (r"", "Look for a division by zero, or a log or root of zero or less."),
+    (r"", "Print each step, to find the first that is not finite."),
 ]
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from lib267.exercises.feedback.evidence import BROKEN, Evidence, flat, floats
+from lib267.exercises.feedback.evidence import BROKEN, Evidence, flat, floats, listed
 from lib267.exercises.feedback.traits import Arguments, Trait, traits
 from lib267.exercises.function_key import Failure, FunctionKey, Secret
 from lib267.exercises.values import agree, is_finite
@@ -83,6 +83,31 @@ def no_effect_on_part(evidence: Evidence) -> str | None:
     return _first_confirmed(evidence, experiments, strict=True) if _may_ignore(evidence) else None
 
 
+def wrong_width(evidence: Evidence) -> str | None:
+    """The one number that changes how many times too wide an interval is."""
+    usable, verdicts = _usable(evidence), {}
+    for name in _nudgeable(usable[0].arguments):
+        nudge = Experiment("", partial(_nudge, name, ...), _keeps_ratio_of_widths)
+        verdicts[name] = _verdicts(evidence, [(nudge, failure) for failure in usable])
+    moving = [name for name, found in verdicts.items() if False in found]
+    idle = [f"`{name}`" for name in verdicts if name not in moving and any(verdicts[name])]
+    if len(moving) != 1 or not idle or not isinstance(usable[0].arguments[moving[0]], float):
+        return None
+    return (
+        f"It is off by a factor that changes with `{moving[0]}`, and not with the values of"
+        f" {listed(idle, 'or')}. So look at the step that uses `{moving[0]}`."
+    )
+
+
+def _keeps_ratio_of_widths(trial: Trial) -> bool | None:
+    before = trial.before
+    intervals = before.outcome.value, before.expected, trial.outcome.value, trial.expected.value
+    got, want, got_now, want_now = (high - low for low, high in intervals)
+    if not got or math.isclose(want, want_now):
+        return None
+    return math.isclose(got * want_now, got_now * want, rel_tol=1e-7)
+
+
 def _may_ignore(evidence: Evidence) -> bool:
     # Where it is often right, each argument clearly has its effect, if not on these cases.
     if evidence.is_broken or evidence.seen.unused or len(evidence.found) < len(evidence.spared):
@@ -91,20 +116,27 @@ def _may_ignore(evidence: Evidence) -> bool:
 
 
 def _nudges(case: Arguments) -> Iterator[Experiment]:
-    def nudge(name: str, part: Any, case: Arguments) -> Arguments:
-        if part is None:
-            return {name: case[name] + 1 if type(case[name]) is int else 0.6 * case[name]}
-        array = case[name].copy()
-        array[part] *= 0.8 + 0.1 * np.cos(np.arange(array[part].size)).reshape(array[part].shape)
-        return {name: array}
-
-    for name, value in case.items():
-        parts: dict[str, Any] = {"": None} if type(value) in (int, float, np.float64) else {}
-        if isinstance(value, np.ndarray) and value.dtype.kind == "f":
-            parts = {"": ..., **PARTS.get(value.ndim, {})}
-        for words, part in parts.items():
+    for name in _nudgeable(case):
+        for words, part in {"": ..., **PARTS.get(np.ndim(case[name]), {})}.items():
             finding = f"Changing {words}`{name}` has no effect on your result, but it should."
-            yield Experiment(finding, partial(nudge, name, part), _is_unmoved)
+            yield Experiment(finding, partial(_nudge, name, part), _is_unmoved)
+
+
+def _nudgeable(case: Arguments) -> list[str]:
+    return [
+        name
+        for name, value in case.items()
+        if type(value) in (int, float, np.float64)
+        or (isinstance(value, np.ndarray) and value.dtype.kind == "f")
+    ]
+
+
+def _nudge(name: str, part: Any, case: Arguments) -> Arguments:
+    if not np.ndim(case[name]):
+        return {name: case[name] + 1 if type(case[name]) is int else 0.6 * case[name]}
+    array = case[name].copy()
+    array[part] *= 0.8 + 0.1 * np.cos(np.arange(array[part].size)).reshape(array[part].shape)
+    return {name: array}
 
 
 def _is_unmoved(trial: Trial, part: int | None = None) -> bool | None:
@@ -123,7 +155,7 @@ def trigger(evidence: Evidence) -> str | None:
     tested, untested = [], []
     for trait, share in _shared_traits(evidence):
         if _sets_off(trait, evidence) if is_rare and trait.cause else share <= 0.5:
-            if trait.cure and _can_run(evidence):
+            if trait.cure and can_run(evidence):
                 tested.append(trait)
             elif not share and _is_clear_cut(evidence):  # so the cases alone can speak
                 untested.append(_finding(trait, evidence))
@@ -164,7 +196,7 @@ def _first_cure(evidence: Evidence, suspected: Sequence[Trait]) -> str | None:
 def _sets_off(trait: Trait, evidence: Evidence) -> bool:
     """Does the function fail on an input that it managed, once that is given the trait?"""
     key, outcomes = evidence.key, evidence.seen.outcomes
-    if not (trait.cause and _can_run(evidence)):
+    if not (trait.cause and can_run(evidence)):
         return False
 
     def fails(trial: Trial) -> bool | None:
@@ -236,7 +268,7 @@ def _by_result(evidence: Evidence) -> str | None:
     return None
 
 
-def _can_run(evidence: Evidence) -> bool:
+def can_run(evidence: Evidence) -> bool:
     """A copy must do what the answer did, or its other results would mean nothing."""
     key = evidence.key
     # A handout cannot say what is right on other inputs, and a secret belongs to its own input.
@@ -253,13 +285,16 @@ def _can_run(evidence: Evidence) -> bool:
     return evidence.notes["can run"]
 
 
+def _usable(evidence: Evidence) -> list[Failure]:
+    return [f for f in evidence.telling if f.size <= LARGEST_CASE][: 1 + CONFIRMATIONS]
+
+
 def _first_confirmed(
     evidence: Evidence, experiments: Sequence[Experiment], strict: bool = False
 ) -> str | None:
     """Unless `strict`, a finding may fail on a few cases, for an answer can have a second fault."""
-    usable = [failure for failure in evidence.telling if failure.size <= LARGEST_CASE]
-    usable = usable[: 1 + CONFIRMATIONS]
-    if not (experiments and usable and _can_run(evidence)):
+    usable = _usable(evidence)
+    if not (experiments and usable and can_run(evidence)):
         return None
     for lead in usable[:2]:
         first = _verdicts(evidence, [(experiment, lead) for experiment in experiments])
@@ -277,12 +312,10 @@ def _verdicts(evidence: Evidence, plan: Sequence[tuple[Experiment, Failure]]) ->
     inputs = {}
     for number, (experiment, failure) in enumerate(plan):
         with suppress(Exception):
-            changes = experiment.vary(failure.arguments)
-            position = list(failure.arguments).index
-            inputs[number] = failure.index, {position(name): changes[name] for name in changes}
+            inputs[number] = failure.varied(experiment.vary(failure.arguments))
     verdicts: list[bool | None] = [None] * len(plan)
     key, outcomes = evidence.key.varied(list(inputs.values())), []
-    if inputs and _can_run(evidence):
+    if inputs and can_run(evidence):
         # Either function may never end on an input that it was not written for.
         with suppress(TimeUp):
             returned = evidence.context.rerun(list(inputs.values()), ())

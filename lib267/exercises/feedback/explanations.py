@@ -10,6 +10,7 @@ import numpy as np
 
 from lib267.exercises.exercise import Context
 from lib267.exercises.feedback import crashes, numbers
+from lib267.exercises.feedback.easing import imitation_when_eased
 from lib267.exercises.feedback.evidence import BROKEN, Evidence, listed
 from lib267.exercises.feedback.examples import curve, example
 from lib267.exercises.feedback.experiments import (
@@ -17,6 +18,7 @@ from lib267.exercises.feedback.experiments import (
     no_effect,
     no_effect_on_part,
     trigger,
+    wrong_width,
 )
 from lib267.exercises.feedback.imitation import UNNAMED, imitation, partial_imitation
 from lib267.exercises.feedback.mistakes import confirmed, named_mistake, told
@@ -26,7 +28,7 @@ from lib267.exercises.feedback.shapes import in_symbols
 from lib267.exercises.feedback.tables import wrong_rows, wrong_table
 from lib267.exercises.function_key import Failure, FunctionKey
 from lib267.exercises.result import Result
-from lib267.exercises.values import has_table
+from lib267.exercises.values import SHAPE_GUESSES, has_table
 from lib267.runtime.inspection import Reach
 from lib267.runtime.observations import Attempt
 from lib267.runtime.observing import words_in
@@ -131,6 +133,12 @@ def hidden_case(evidence: Evidence) -> str | None:
     return "The cases that it fails on are hidden, but of the same kind as the rest."
 
 
+def wrong_interval(evidence: Evidence) -> str | None:
+    said = numbers.centre_or_width(evidence)
+    factor = _first([wrong_width], evidence) if said and "wrong width" in said else None
+    return f"{said} {factor}" if factor else said
+
+
 def prepare(evidence: Evidence) -> None:
     """The last resort takes a while to start, and can do that during the slower experiments."""
     if not _is_plain(evidence):
@@ -173,9 +181,12 @@ CLUES: list[Explanation] = [
     numbers.wrong_entries,
     trigger,
     numbers.resemblance,
+    wrong_interval,
     easier_input,
     no_effect_on_part,
 ]
+#: or, if no small change mends it either, with the first of these,
+LAST_CLUES: list[Explanation] = [partial_imitation, imitation_when_eased]
 #: and ends with every one of these. The last resort is `one_small_change`.
 REMARKS: list[Explanation] = [
     unused_argument,
@@ -207,7 +218,7 @@ def explained(failed: Result, key: FunctionKey, seen: Attempt, context: Context)
         said = _diagnosis(main, failed.message)
         for other in others:
             if other.is_broken:
-                said += ["On other inputs there is a second problem.", _first(SYMPTOMS, other)]
+                said += ["On other inputs it fails in another way.", _first(SYMPTOMS, other)]
                 said.append(_first([trigger], other))
             elif cause := _first([authors_sentence, numbers.relation, imitation], other):
                 said += ["Where it does give a result, that is wrong too.", cause]
@@ -237,19 +248,21 @@ def _diagnosis(evidence: Evidence, count: str) -> list[str | None]:
     remarks = [_first([remark], evidence) for remark in REMARKS]
     if cause:
         is_often_right = 2 * len(evidence.spared) >= len(evidence.found)
-        # The trigger's advice is a guess at the cause, which is known.
-        clue = re.sub(r"\. .*", ".", _first([trigger] * is_often_right, evidence) or "")
+        clue = _finding(_first([trigger] * is_often_right, evidence))
         # Words that fit any function are vague, and one slip can look like two faults.
         unnamed = evidence.notes.get(UNNAMED, 0) * evidence.context.is_patient
         pointer = _first([one_small_change] * (unnamed > 0 and not _is_plain(evidence)), evidence)
         cause = count * (not symptom) if pointer and unnamed > 1 else cause
-        return [symptom, cause, clue, *remarks, pointer]
+        return [_unguessed(symptom), cause, clue, *remarks, pointer]
     parts, clue = _first([numbers.wrong_parts], evidence), _first(CLUES, evidence) or ""
     is_told = clue or (symptom and evidence.smallest.flaw != "misfit")
     pointer = None
     if not _is_plain(evidence) and (evidence.context.is_patient or not is_told):
         pointer = _first([one_small_change], evidence)
-    clue = clue or _first([partial_imitation] * (not pointer), evidence) or ""
+    clue = clue or _first(LAST_CLUES * (not pointer), evidence) or ""
+    if pointer or evidence.seen.unused:
+        symptom = _unguessed(symptom)
+    clue = _finding(clue) if pointer else clue
     said = [
         symptom or count,
         parts,
@@ -261,6 +274,16 @@ def _diagnosis(evidence: Evidence, count: str) -> list[str | None]:
     if symptom or clue or pointer or evidence.seen.unused:
         return said
     return [*said, _first([numbers.direction], evidence), BY_HAND]
+
+
+def _finding(clue: str | None) -> str:
+    """Without its advice, which is a guess at the cause."""
+    return re.sub(r"\. .*", ".", clue or "")
+
+
+def _unguessed(symptom: str | None) -> str | None:
+    """Without the usual causes of a wrong shape, which lead astray once the real one is known."""
+    return symptom and SHAPE_GUESSES.sub("", symptom)
 
 
 def _first(explanations: Sequence[Explanation], evidence: Evidence) -> str | None:

@@ -38,6 +38,8 @@ FACTORS = {
     (2, -1): "the whole result is divided by half the number of points",
     (0.5, -1): "the whole result is divided by twice the number of points",
 }
+#: On a few cases, one of the others is met by chance.
+PLAIN_FACTORS = [(-1, 0), (2, 0), (0.5, 0), (1, 1), (1, -1)]
 #: In place of a factor: the same numbers, in another order.
 SHUFFLED = (0, 0)
 FACTORS[SHUFFLED] = "the entries come in the wrong order"
@@ -85,25 +87,32 @@ def partial_imitation(evidence: Evidence) -> str | None:
     )
 
 
+def plain_imitation(evidence: Evidence, where: str) -> str | None:
+    """The one named mistake, or plain factor, that accounts for every failure."""
+    match = _searched(evidence, _LineUp.best_on_some)
+    # An argument with an easy value may drop out, as if the answer never used it.
+    if match and match.share == 1 and match.suspect.unused <= {*evidence.seen.unused}:
+        return _sentence(match, where, evidence)
+    return None
+
+
 def _searched(evidence: Evidence, search: Callable[["_LineUp"], Found]) -> Found | None:
-    memo = evidence.key.memo
     if evidence.is_broken:
         return None
-    if Suspects not in memo:
-        memo[Suspects] = Suspects(evidence.key)
     with (
         suppress(TimeUp),
         quiet.unattended(quiet.Head()),
         quiet.repeatable(),
         np.errstate(all="ignore"),
     ):
-        return within(SECONDS, partial(search, _LineUp(evidence, memo[Suspects])))
+        return within(SECONDS, partial(search, _LineUp(evidence, Suspects.of(evidence.key))))
     return None
 
 
 class _LineUp:
     def __init__(self, evidence: Evidence, suspects: Suspects) -> None:
         self._suspects, self._key = suspects, evidence.key
+        self._unused = {*evidence.seen.unused}
         self._rerun, outcomes = evidence.context.rerun, evidence.seen.outcomes
         is_rough = evidence.seen.constants or any(outcome.single for outcome in outcomes)
         self._tolerance = 5e-4 if is_rough else 1e-7
@@ -123,7 +132,7 @@ class _LineUp:
         # Whatever returns only zeros is like every other function that does.
         leads = [i for i in self._failing if self._got[i].numbers.any()]
         # With the right numbers in a wrong shape, any harmless edit would match.
-        right = self._suspects.simple[0]
+        right = self._suspects.right
         if all(self._is_alike(right, (1, 0), case) for case in leads):
             return None
 
@@ -140,7 +149,7 @@ class _LineUp:
         yield from self._matches(self._suspects.double, lead, enough=2)
 
     def _before_last_step(self, lead: int) -> Iterator[Match]:
-        suspects = [self._suspects.simple[0], *self._suspects.named]
+        suspects = [self._suspects.right, *self._suspects.named]
         numbers, names = self._got[lead].numbers, self._key.part_names
         places = {"the whole result": np.True_}
         if len(names) == len(numbers):
@@ -190,8 +199,8 @@ class _LineUp:
 
     def best_on_some(self) -> Match | None:
         """The one plain fault that accounts for the most failures, if no other does as well."""
-        right, *_ = self._suspects.simple
-        plain = [(right, factor) for factor in FACTORS if factor[1] or factor[0] != 1]
+        right = self._suspects.right
+        plain = [(right, factor) for factor in PLAIN_FACTORS]
         plain += [(suspect, (1, 0)) for suspect in self._suspects.named]
         runs = len(self._suspects.named) * sum(map(self._suspects.effort, self._failing))
         scores = []
@@ -213,7 +222,7 @@ class _LineUp:
         amounts = {f: self._amount(f, lead) for f in FACTORS if f != SHUFFLED}
         slack = 2 * self._tolerance * got.total * (len(got.numbers) + 2) ** 0.5
         # One wrong entry can look like another fault, with its entries in another order.
-        right = self._suspects.print_of(self._suspects.simple[0], lead)
+        right = self._suspects.print_of(self._suspects.right, lead)
         is_astray = len(got.numbers) > 2 and not (
             right and np.isin(got.numbers, right.numbers).mean() > 0.5
         )
@@ -267,6 +276,15 @@ class _LineUp:
         telling = [case for case in alike if case in self._failing]
         if suspect.faults and not suspect.named and match.share < 0.8:
             return None
+        # Of so many pairs, one may fit most cases by chance.
+        is_pair = len(suspect.named + suspect.faults) > 1
+        if is_pair and match.share < 1:
+            return None
+        # Nor is it to be trusted if the two differ in which arguments they ignore.
+        if (is_pair and self._unused - suspect.unused) or (
+            match.share < 1 and self._unused != suspect.unused
+        ):
+            return None
         if suspect.faults and telling and not self._holds_elsewhere(match, telling[0]):
             return None
         if len(telling) > 1 and self._is_beyond_luck(telling):
@@ -304,7 +322,7 @@ def _varies(arguments: dict[str, Any]) -> bool:
 
 
 def _sentence(match: Match, where: str, evidence: Evidence) -> str:
-    named, points = match.suspect.named, f"`len({evidence.key.memo[Suspects].counted})`"
+    named, points = match.suspect.named, f"`len({Suspects.of(evidence.key).counted})`"
     faults = [
         words.replace("the number of points", points) for words in dict.fromkeys(match.faults)
     ]

@@ -54,10 +54,10 @@ def relation(evidence: Evidence) -> str | None:
 
 def resemblance(evidence: Evidence) -> str | None:
     likeness = _about_parts(evidence, patterns.resemblances)
-    return likeness or _near_miss(evidence) or _centre_or_width(evidence)
+    return likeness or _near_miss(evidence)
 
 
-def _centre_or_width(evidence: Evidence) -> str | None:
+def centre_or_width(evidence: Evidence) -> str | None:
     """Both ends of an interval are wrong when only one of these is."""
     if evidence.is_broken or tuple(evidence.key.part_names) != ("low", "high"):
         return None

@@ -43,7 +43,9 @@ def modified_input(key: FunctionKey, seen: Attempt) -> str | None:
 
 def _misused_input(key: FunctionKey, seen: Attempt) -> str | None:
     if name := modified_input(key, seen):
-        remedy = "Work on a copy, and write `a = a - b` for `a -= b`."
+        remedy = (
+            "Work on a copy: `b = a` makes none, and `a[i] = 0` and `a -= 1` change `a` itself."
+        )
         if is_frame(key.arguments(0).get(name)):
             remedy = f"Start with `{name} = {name}.copy()`."
         return (

@@ -106,7 +106,7 @@ def relations(samples: Sequence[Sample]) -> Iterator[str]:
     sizes = [sample.expected.size for sample in samples]
     for label in quantities[0]:
         amount = np.repeat([q.get(label, np.nan) for q in quantities], sizes)
-        advice = " Check sums against means, and your brackets." if label.startswith("len(") else ""
+        advice = " Check sums against means." if label.startswith("len(") else ""
         advice = (
             " Check which length you use." if " / len(" in label and label[0] == "l" else advice
         )
@@ -172,6 +172,8 @@ def _entrywise(samples: Sequence[Sample]) -> Iterator[str]:
             yield "is right on its diagonal, and wrong off it."
     if all(_near(np.sort(s.got, None), np.sort(s.expected, None)).all() for s in samples):
         yield "has the right values in the wrong order."
+    if all(s.got.ndim == 1 and np.ptp(s.got) == 0 for s in samples):
+        yield "has the same number in every entry. Does a sum or a product take in all the entries?"
     if all(np.ptp(s.got - s.expected) < 1e-9 * np.abs(s.got).max() for s in samples):
         yield "is off by the same amount in every entry. Is one number added where each needs its own?"
     if all(_near(s.got / np.abs(s.got).sum(), s.expected / np.abs(s.expected).sum()).all()

@@ -8,6 +8,8 @@ import numpy as np
 
 from lib267.exercises.feedback.evidence import Evidence
 
+LARGE = 20
+
 
 class Size(NamedTuple):
     """An axis of an argument or, without one, an argument that is a count."""
@@ -81,13 +83,15 @@ def _shape(value: Any) -> tuple[int, ...]:
 def _rule(
     counts: Sequence[int], cases: Sequence[Mapping[str, Any]], one: str, many: str
 ) -> str | None:
-    if len(set(counts)) == 1:
-        return f"{counts[0]} {one if counts[0] == 1 else many} whatever the input"
-    for words, count in _rules(sizes(cases[0]), one, many):
+    is_fixed = len(set(counts)) == 1
+    # A small fixed size equals some rule's by chance. A large one comes from an argument.
+    for words, count in (
+        () if is_fixed and counts[0] < LARGE else _rules(sizes(cases[0]), one, many)
+    ):
         with suppress(Exception):  # an argument's type may differ from case to case
             if list(map(count, cases)) == counts:
                 return words
-    return None
+    return f"{counts[0]} {one if counts[0] == 1 else many} whatever the input" if is_fixed else None
 
 
 def _rules(known: Sequence[Size], one: str, many: str) -> Iterator[tuple[str, Callable[..., int]]]:

@@ -20,7 +20,7 @@ from lib267.exercises.feedback.mistakes import among_others
 from lib267.exercises.function_key import FunctionKey, Source
 from lib267.exercises.function_text import Edited
 from lib267.runtime.edits import Place, compiled, places
-from lib267.runtime.inspection import names_in
+from lib267.runtime.inspection import names_in, unused_parameters
 from lib267.runtime.observations import Variation, varied
 
 MOST_ROUNDS, MOST_NUMBERS = 2_000, 50_000
@@ -83,6 +83,10 @@ class Suspect:
             return self.make()
         return None
 
+    @property
+    def unused(self) -> set[str]:
+        return {*unused_parameters(getattr(self.source, "compiled", self.source))}
+
 
 class Suspects:
     def __init__(self, key: FunctionKey) -> None:
@@ -96,15 +100,22 @@ class Suspects:
             plain = Edited(key.reference, dict)
             self._scope = plain.compiled.__globals__ | {"__np": np, "__round": self._round}
             self._tree = ast.parse(_bounded(plain.source)).body[0]
-        self._right = Suspect((), (), lambda: key.reference)
+        self.right = Suspect((), (), lambda: key.reference)
         self.named = [Suspect((m.message,), (), partial(_same, m.answer)) for m in key.mistakes]
+
+    @classmethod
+    def of(cls, key: FunctionKey) -> "Suspects":
+        if cls not in key.memo:
+            key.memo[cls] = cls(key)
+        suspects: Suspects = key.memo[cls]
+        return suspects
 
     @cached_property
     def simple(self) -> list[Suspect]:
         """The reference, and each version with one fault."""
         edited = [self._edited(fault) for fault in self._faults]
-        inner = [self._through(self._right, *each) for each in self._helpers_mistakes]
-        return [self._right, *self.named, *self._misread(self._right), *edited, *inner]
+        inner = [self._through(self.right, *each) for each in self._helpers_mistakes]
+        return [self.right, *self.named, *self._misread(self.right), *edited, *inner]
 
     @cached_property
     def double(self) -> list[Suspect]:
@@ -171,7 +182,7 @@ class Suspects:
             tracer = sys.gettrace()
             sys.settrace(count)
             try:
-                value = flat(self._value(self._right, case))
+                value = flat(self._value(self.right, case))
             finally:
                 sys.settrace(tracer)
             self._efforts[case] = 25 + next(lines) // 2 + np.size(value) // 20  # type: ignore[arg-type]
@@ -279,9 +290,11 @@ class Suspects:
                 for words, step in (("large", 1), ("small", -1)):
                     shift = partial(_changed, i, lambda a, _, step=step: a + step)
                     yield suspect(f"`{name}` is taken to be one too {words}", shift)
-            elif isinstance(value, np.ndarray) and {*value.ravel().tolist()} == {0, 1} and not most:
+            elif _has_labels(value) and not most:
                 for words, convert in MISREAD_LABELS.items():
                     yield suspect(f"`{name}` {words}", partial(_changed, i, convert))
+        if not most and any(map(_has_labels, arguments.values())):
+            yield suspect("the label 0 is taken for 1, and 1 for 0", _flipped)
         for (i, one), (j, other) in _pairs(list(enumerate(arguments))) if not most else ():
             if type(arguments[one]) is type(arguments[other]):
                 yield suspect(f"`{one}` and `{other}` have changed places", partial(_swapped, i, j))
@@ -306,6 +319,14 @@ def _copied(argument: Any) -> Any:
 
 def _changed(i: int, change: Callable[..., Any], args: tuple[Any, ...], n: int) -> tuple[Any, ...]:
     return varied(args, {i: change(args[i], n)})
+
+
+def _has_labels(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and {*value.ravel().tolist()} == {0, 1}
+
+
+def _flipped(args: tuple[Any, ...], _: int) -> tuple[Any, ...]:
+    return tuple(1 - a if np.ndim(a) == 1 and np.isin(a, (0, 1)).all() else a for a in args)
 
 
 def _swapped(i: int, j: int, args: tuple[Any, ...], _: int) -> tuple[Any, ...]:

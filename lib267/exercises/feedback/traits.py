@@ -37,8 +37,7 @@ def traits(
     """
     case = failing[0]
     arrays = {n: a for n, a in case.items() if isinstance(a, np.ndarray) and a.dtype.kind in "fi"}
-    counts = [name for name, value in case.items() if type(value) is int]
-    yield from _remainders(counts, sizes(case), failing)
+    yield from remainders(failing)
     for name, value in case.items():
         if isinstance(value, str):
             yield from _of_text(name)
@@ -49,6 +48,8 @@ def traits(
         lambda case: {n: a / m for n, a in floats(case) if (m := np.abs(a).max()) > 3},
         "Look for a step that overflows or is capped, and at any code for extreme values.",
     )
+    for name, bound in product(arrays, (n for n, v in case.items() if isinstance(v, float))):
+        yield _on_the_boundary(name, bound)
     for name, array in arrays.items():
         yield from _of_array(name, array)
         if array.ndim == 2 and not fits:  # no experiment can confirm it, so the shapes must
@@ -58,7 +59,7 @@ def traits(
             yield from _of_number(
                 name, [other[name] for other in failing], {other[name] for other in spared}, words
             )
-    for name, count in product(counts, (0, 1)):
+    for name, count in product(_counts(case), (0, 1)):
         yield _of_count(name, count)
     for size in sizes(case):
         yield from _of_size(size, set() if fits else {size.of(other) for other in spared}, words)
@@ -66,6 +67,10 @@ def traits(
         yield from _bounds(size, [size.of(other) for other in spared])
     for name, array in arrays.items():
         yield from _of_most_arrays(name, array)
+
+
+def _counts(case: Arguments) -> list[str]:
+    return [name for name, value in case.items() if type(value) is int]
 
 
 def _about(
@@ -87,9 +92,7 @@ def _about(
     )
 
 
-def _remainders(
-    counts: Sequence[str], all_sizes: Sequence[Size], failing: Sequence[Arguments]
-) -> Iterator[Trait]:
+def remainders(failing: Sequence[Arguments]) -> Iterator[Trait]:
     def trait(name: str, size: Size) -> Trait:
         def divisor(case: Arguments) -> Arguments:
             total = size.of(case)
@@ -104,7 +107,7 @@ def _remainders(
             lambda case: {name: next(k for k in range(2, size.of(case)) if size.of(case) % k)},
         )
 
-    for name, size in product(counts, all_sizes):
+    for name, size in product(_counts(failing[0]), sizes(failing[0])):
         if not size.axis and any(case[name] < size.of(case) for case in failing):
             yield trait(name, size)
 
@@ -147,6 +150,16 @@ def _of_number(
             yield _about(name, "is larger", "is tiny", lambda a: a > only, lambda _: only, advice)
         else:
             yield other_than(only, "")
+
+
+def _on_the_boundary(name: str, bound: str) -> Trait:
+    return Trait(
+        f"an entry of `{name}` is exactly as large as `{bound}`",
+        f"no entry of `{name}` is exactly as large as `{bound}`",
+        lambda case: case[bound] and (np.abs(case[name]) == abs(case[bound])).any(),
+        lambda case: {bound: case[bound] * 1.001},
+        "Which side of your comparisons does that entry fall on?",
+    )
 
 
 def _of_count(name: str, count: int) -> Trait:
@@ -294,7 +307,7 @@ def _of_most_arrays(name: str, array: np.ndarray) -> Iterator[Trait]:
         "has negative entries",
         "has none below 0",
         lambda a: a.min() < 0,
-        abs,
+        lambda a: a - a.min() + 1,  # a shift keeps the order, which may be what matters
         signs,
         _negative,
     )
@@ -303,7 +316,7 @@ def _of_most_arrays(name: str, array: np.ndarray) -> Iterator[Trait]:
         "has positive entries",
         "has none above 0",
         lambda a: a.max() > 0,
-        _negative,
+        lambda a: a - a.max() - 1,
         signs,
         abs,
     )
@@ -323,7 +336,7 @@ def _of_most_arrays(name: str, array: np.ndarray) -> Iterator[Trait]:
         "has mean 0",
         lambda a: np.abs(a.mean(axis=0)).max() > 1e-9 and _can_be_centred(a),
         lambda a: a - a.mean(axis=0),
-        "Look at where a mean should be subtracted.",
+        "So look at where a mean is worked out or subtracted, or should be.",
     )
     if array.ndim == 2:
         yield _about(

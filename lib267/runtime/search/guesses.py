@@ -121,9 +121,9 @@ def _variants_of(tree: ast.FunctionDef) -> Iterator[Any]:
         n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
     ]
     names = list(dict.fromkeys([a.arg for a in ast.walk(tree) if isinstance(a, ast.arg)] + stored))
-    kinds: list[Any] = [edits.special_cases, edits.brackets]
-    # What is too much can often be cancelled on a line that is right, so taking away comes first.
-    kinds += [functools.partial(_slips, removing=removing) for removing in (True, False)]
+    # What is too much can often be cancelled by a change to what is right, so taking away is early.
+    removals, others = (functools.partial(_slips, removing=flag) for flag in (True, False))
+    kinds: list[Any] = [edits.special_cases, removals, edits.brackets, others]
     kinds += [edits.details, edits.statements, None]
     kinds += [functools.partial(edits.other_variable, names=names), edits.missing_step]
     places = list(edits.places(edits.Place(tree), _is_not_varied))

@@ -1,0 +1,53 @@
+"""On an easier input one fault may do no harm, and the other can then be recognised."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+from lib267.exercises.exercise import Context
+from lib267.exercises.feedback.evidence import Evidence, listed
+from lib267.exercises.feedback.experiments import LARGEST_CASE, can_run
+from lib267.exercises.feedback.imitation import COSTLY, plain_imitation
+from lib267.exercises.feedback.suspects import Suspects
+from lib267.exercises.feedback.traits import Arguments, remainders
+from lib267.exercises.values import is_finite
+from lib267.runtime.timing import TimeUp, within
+
+CASES, MOST_EASINGS, SECONDS = 4, 6, 0.5
+Easing = Callable[[Arguments], Arguments]
+
+
+def imitation_when_eased(evidence: Evidence) -> str | None:
+    if evidence.smallest.flaw != "values" or not can_run(evidence):
+        return None
+    for clause, ease in list(_easings(evidence))[:MOST_EASINGS]:
+        with suppress(Exception, TimeUp):  # the author's code was not written for this input
+            if said := plain_imitation(_eased(evidence, ease), f"When {clause}, your"):
+                return f"{said} On other inputs something else is wrong too."
+    return None
+
+
+def _easings(evidence: Evidence) -> Iterator[tuple[str, Easing]]:
+    failing = [failure.arguments for failure in evidence.telling]
+    yield from ((trait.absent, trait.cure) for trait in remainders(failing) if trait.cure)
+    reals = [name for name, value in failing[0].items() if isinstance(value, float)]
+    for value in (1.0, 0.0):
+        for name in reals:
+            yield f"`{name}` is {value:g}", lambda _, new={name: value}: new  # type: ignore[misc]
+        if value and reals[1:]:
+            names = listed([f"`{name}`" for name in reals])
+            yield f"{names} are 1", lambda _: dict.fromkeys(reals, 1.0)
+
+
+def _eased(evidence: Evidence, ease: Easing) -> Evidence:
+    """Raises unless the answer fails on all of a few such inputs, and the reference is sound."""
+    effort = Suspects.of(evidence.key).effort
+    usable = (f for f in evidence.telling if f.size <= LARGEST_CASE and effort(f.index) < COSTLY)
+    inputs = [failure.varied(ease(failure.arguments)) for failure in islice(usable, CASES)]
+    key = replace(evidence.key.varied(inputs), shown=len(inputs), first_private=len(inputs))
+    outcomes = evidence.context.rerun(inputs, ())
+    found = within(SECONDS, lambda: key.failures(outcomes))
+    if len(found) < len(inputs) or any(o.warning or not is_finite(o.value) for o in key.expected):
+        raise ValueError
+    return Evidence(key, replace(evidence.seen, outcomes=outcomes), Context(), found, [])
