@@ -83,6 +83,11 @@ def non_negative(names: str) -> dict[str, str]:
     return {f"negative in {name}": f"{name} is never negative" for name in names.split()}
 
 
+def several(names: str, reason: str) -> dict[str, str]:
+    """For `inapplicable`: these arguments need more rows than the reference does."""
+    return {f"fewest rows in {name}": reason for name in names.split()}
+
+
 def far(observed: float | Array, expected: float | Array, standard_error: float | Array) -> bool:
     """Is a roughly Gaussian statistic further from its expectation than chance explains?"""
     # Written so that NaN, from an overflow, counts as far.

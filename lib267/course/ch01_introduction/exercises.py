@@ -34,6 +34,7 @@ def error_cases(rng: Rng) -> Cases:
     y = balanced(rng, 6)
     yield from [(np.zeros(6), y), (y, np.zeros(6)), (y, y.copy())]
     yield negatives(rng, 5), negatives(rng, 5)
+    yield np.array([2.5]), np.array([-1.0])
 
 
 @code(cases=error_cases, topics="1.1", forbid="mean_squared_error")
@@ -60,6 +61,7 @@ def slope_cases(rng: Rng) -> Cases:
         yield np.array([0.0, 0, 1, 3, 2]), np.array([3.0, -2, 2, 4, 0]), w0, np.arange(20) / 8
     yield x, numbers(rng, 6), 1.0, np.zeros(1)
     yield TOY_X, -2 * TOY_Y, -1.0, np.array([-0.5, -4.0, -2.0])
+    yield np.array([2.0]), np.array([4.0]), 1.0, np.array([0.0, 3.0, 1.25, 2.0])
 
 
 @code(

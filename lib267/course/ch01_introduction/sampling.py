@@ -54,6 +54,7 @@ def share_cases(rng: Rng) -> Cases:
         yield numbers(rng, n), round(rng.uniform(1.2, 2.5), 1)
     yield balanced(rng, 7), 0.0
     yield np.zeros(6), 1.5
+    yield np.array([-1.0]), 2.0
 
 
 @code(cases=share_cases, topics="1.2", inapplicable=non_negative("margin"))

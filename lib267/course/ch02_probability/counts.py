@@ -40,6 +40,7 @@ def window_cases(rng: Rng) -> Cases:
     for k, length in [(0, 0.5), (2, 0.25), (3, 1.5), (7, 4.0)]:
         yield k, round(rng.uniform(1.2, 3), 1), length
     yield 24, 4.5, 5.0  # 24! is too large for numpy's integers
+    yield 25, 3, 8  # and so is 24 ** 25, where the rate and the length are integers
 
 
 @code(
@@ -54,7 +55,7 @@ def count_probability(k: int, rate: float, length: float) -> float:
 
     k: a whole number. rate: events per hour. length: hours. Returns a number.
     """
-    lam = rate * length
+    lam = float(rate * length)  # a high power of an integer can overflow in numpy
     return lam**k * math.exp(-lam) / math.factorial(k)
 
 

@@ -17,6 +17,7 @@ def independence_cases(rng: Rng) -> Cases:
     yield (
         np.array([[1, 1, 1, 1], [1, 0, 1.5, 1.5], [1, 1.5, 0.75, 0.75], [1, 1.5, 0.75, 0.75]]) / 16,
     )
+    yield (np.array([[0.25, 0.75]]),)
 
 
 @code(cases=independence_cases, topics="2.13")

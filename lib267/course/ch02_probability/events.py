@@ -82,6 +82,7 @@ def moment_cases(rng: Rng) -> Cases:
     yield np.array([0.0, 3.0, 5.0, 6.0]), np.array([0.0, 0.5, 0.0, 0.5])
     yield np.array([-1.0, 2.0, 4.0]), np.array([0.0, 1.0, 0.0])
     yield np.sort(negatives(rng, 4)), random_pmf(rng, 4)
+    yield np.array([2.5]), np.ones(1)
 
 
 @code(

@@ -51,6 +51,7 @@ def sampling_cases(rng: Rng) -> Cases:
     yield np.array([0.25, 0.25, 0.5]), np.zeros(3), np.array([0.04, 0.04, 16.0]), 1000, rng
     means = np.array([0.0, 30.0, 0.0, 12.0])
     yield np.array([0.1, 0.0, 0.7, 0.2]), means, np.array([9.0, 1.0, 0.04, 9.0]), 1000, rng
+    yield np.ones(1), np.array([2.0]), np.array([9.0]), 1000, rng
 
 
 def verify_mixture(

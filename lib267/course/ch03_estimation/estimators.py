@@ -7,7 +7,7 @@ from itertools import combinations, product
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import FALSE_ALARM, balanced, far, numbers
+from lib267.course.cases import FALSE_ALARM, balanced, far, numbers, several
 from lib267.course.ch03_estimation.spread import sample_cases
 from lib267.exercises import Cases, Rng, code
 
@@ -75,7 +75,8 @@ def verify_means(got: Array, population: Array, n: int, repeats: int, _: Rng) ->
     topics="3.1 3.2",
     verify=verify_means,
     any_size=True,
-    inapplicable={"all zeros in population": "the means could not show that they are random"},
+    inapplicable={"all zeros in population": "the means could not show that they are random"}
+    | several("population", "one value leaves nothing random to test"),
 )
 def simulate_means(population: Array, n: int, repeats: int, rng: Rng) -> Array:
     """The means of many independent samples, each of n draws with replacement.
@@ -110,6 +111,7 @@ def bias_cases(rng: Rng) -> Cases:
     yield largest, balanced(rng, 6), 2, 0.0
     yield spread, np.zeros(4), 2, -1.5
     yield largest, np.array([-3.0, -2.0, -0.5]), 2, -0.5
+    yield largest, np.array([2.5]), 2, 1.0
 
 
 Estimator = Callable[[Array], float]

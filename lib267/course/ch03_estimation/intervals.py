@@ -15,6 +15,7 @@ def interval_cases(rng: Rng) -> Cases:
     yield balanced(rng, 6), 3.0, 0.1
     yield np.zeros(5), 2.0, 0.2
     yield negatives(rng, 9), 0.5, 0.1
+    yield np.array([2.5]), 4.0, 0.1
 
 
 @code(cases=interval_cases, topics="3.4", forbid="interval", inapplicable=positive("var"))
@@ -39,6 +40,7 @@ def coverage_cases(rng: Rng) -> Cases:
     ends = balanced(rng, 7)
     yield from [(ends, ends + 2, 0.0), (ends - 2, ends, 0.5), (np.zeros(4), np.zeros(4), 0.0)]
     yield np.array([-6.0, -5.0, -3.0]), np.array([-4.5, -2.0, -1.0]), -4.0
+    yield np.array([1.0]), np.array([3.0]), 2.5
 
 
 @code(cases=coverage_cases, topics="3.4")

@@ -14,6 +14,7 @@ def estimate_cases(rng: Rng) -> Cases:
     yield balanced(rng, 6), 0.0
     yield np.zeros(4), 1.5
     yield negatives(rng, 5), -1.0
+    yield np.array([2.5]), 4.0
 
 
 @code(cases=estimate_cases, topics="3.1 3.9")

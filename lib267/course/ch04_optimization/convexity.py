@@ -3,7 +3,7 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import balanced, negatives, numbers
+from lib267.course.cases import balanced, negatives, numbers, several
 from lib267.course.ch04_optimization.objectives import Function, described
 from lib267.exercises import Cases, Rng, code
 
@@ -19,9 +19,10 @@ def chord_cases(rng: Rng) -> Cases:
         yield described("c(w) = sin 2w", lambda w: np.sin(2 * w)), np.sort(numbers(rng, m))
     for points in (balanced(rng, 6), np.zeros(5)):
         yield described("c(w) = cos w", np.cos), points
+    yield described("c(w) = -w²", lambda w: -(w**2)), np.array([-1.0, 2.0])
 
 
-@code(cases=chord_cases, topics="4.9")
+@code(cases=chord_cases, topics="4.9", inapplicable=several("points", "a chord joins two points"))
 def worst_chord(c: Function, points: Array) -> float:
     """The most by which c rises above the middle of a chord between two of the points.
 
@@ -67,7 +68,8 @@ def verify_twin(v: Array, w: Array, k: float) -> str | None:
     cases=twin_cases,
     topics="4.9",
     verify=verify_twin,
-    inapplicable={"zero in k": "the prompt says that k is not 0"},
+    inapplicable={"zero in k": "the prompt says that k is not 0"}
+    | several("w", "there are always two weights"),
     equivalent={"w + np.array([k, -1]) -> w - np.array([k, -1])": "that is another twin"},
 )
 def twin_weights(w: Array, k: float) -> Array:

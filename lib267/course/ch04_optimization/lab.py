@@ -29,6 +29,7 @@ def wave_cases(rng: Rng) -> Cases:
     yield np.array([1.5, -2.0, 0.0]), numbers(rng, 4), np.zeros(4)
     yield np.zeros(3), np.zeros(4), numbers(rng, 4)
     yield negatives(rng, 3) / 2, negatives(rng, 4), negatives(rng, 4)
+    yield np.array([1.0, 2.0, 0.5]), np.array([1.5]), np.array([-1.0])
 
 
 @code(cases=wave_cases, topics="4.5", forbid="finite_difference_gradient")

@@ -23,6 +23,7 @@ def interval_cases(rng: Rng) -> Cases:
     yield -1.0, 0.0, -3.0, 0.0
     # The stationary point is just inside each end, and then between a negative end and 0.
     yield from [(1.0, -5.0, 0.0, 3.0), (1.0, 5.0, -3.0, -1.0), (1.0, 0.5, -3.0, -1.0)]
+    yield 2, -3, -1, 4  # integers, with a fraction for an answer
 
 
 @code(

@@ -26,6 +26,7 @@ def taylor_polynomial(derivatives: Array, u: float, w: Array) -> Array:
     derivatives: shape (k + 1,), holding c(u), c'(u), c''(u), ...
     u: a number. w: shape (m,). Returns shape (m,).
     """
+    w = w.astype(float)  # high powers of integers would overflow
     total = np.zeros(len(w))
     for j, derivative in enumerate(derivatives):
         total = total + derivative * (w - u) ** j / math.factorial(j)
@@ -39,6 +40,7 @@ def newton_cases(rng: Rng) -> Cases:
     for low, high, steps in ((0.4, 0.7, 3), (-5, -3, 4), (2, 4, 0), (2, 4, 1), (3, 6, 9)):
         yield slope, curvature, round(rng.uniform(low, high), 2), steps
     yield slope, curvature, 0.0, 3  # stationary from the start, but the path must go on
+    yield slope, curvature, 4, 2  # an array made from this start holds integers
 
 
 @code(cases=newton_cases, topics="4.4")

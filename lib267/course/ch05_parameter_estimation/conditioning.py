@@ -3,7 +3,16 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import FAR_OFF, TOY_X, TOY_Y, balanced, negatives, numbers, positive
+from lib267.course.cases import (
+    FAR_OFF,
+    TOY_X,
+    TOY_Y,
+    balanced,
+    negatives,
+    numbers,
+    positive,
+    several,
+)
 from lib267.exercises import Cases, Rng, code
 
 
@@ -15,6 +24,7 @@ def slope_cases(rng: Rng) -> Cases:
     for y in (balanced(rng, 6), np.zeros(6)):
         yield balanced(rng, 6), y
     yield negatives(rng, 5), negatives(rng, 5)
+    yield np.array([2.0]), np.array([3.0])
 
 
 @code(cases=slope_cases, topics="5.4", forbid="lstsq least_squares LinearRegression")
@@ -41,7 +51,8 @@ def class_cases(rng: Rng) -> Cases:
 @code(
     cases=class_cases,
     topics="5.5",
-    inapplicable={"all zeros in x": "a Gaussian has no MLE when all the points are equal"},
+    inapplicable={"all zeros in x": "a Gaussian has no MLE when all the points are equal"}
+    | several("x", "a class of one point has no Gaussian"),
 )
 def fit_each_class(x: Array, y: Array, k: int) -> tuple[Array, Array, Array]:
     """The maximum-likelihood p(y), and a Gaussian p(x | y) for each class.

@@ -4,7 +4,7 @@ import numpy as np
 import scipy
 
 from lib267.arguments import Array
-from lib267.course.cases import balanced, far, not_uniform, numbers, positive
+from lib267.course.cases import balanced, far, not_uniform, numbers, positive, several
 from lib267.course.ch05_parameter_estimation.likelihood import waits
 from lib267.exercises import Cases, Rng, code
 
@@ -114,7 +114,8 @@ def gaussian_cases(rng: Rng) -> Cases:
     cases=gaussian_cases,
     topics="5.3",
     forbid="var std cov fit pvariance",
-    inapplicable={"all zeros in x": "equal values have no maximum, as the variance shrinks to 0"},
+    inapplicable={"all zeros in x": "equal values have no maximum, as the variance shrinks to 0"}
+    | several("x", "the values are not all equal"),
 )
 def gaussian_mle(x: Array) -> tuple[float, float]:
     """The maximum-likelihood parameters of a Gaussian.

@@ -40,6 +40,7 @@ def interval_cases(rng: Rng) -> Cases:
     for sixteenths in ([0, 1, 0, 6, 4, 4, 1], [1, 4, 0, 10, 0, 1, 0]):
         yield np.arange(-3.0, 4), np.array(sixteenths) / 16, 0.25
     yield np.arange(-5.0, 0), np.array([0.04, 0.11, 0.5, 0.28, 0.07]), 0.2
+    yield np.array([0.5]), np.ones(1), 0.2
 
 
 @code(

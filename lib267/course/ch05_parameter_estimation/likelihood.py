@@ -46,6 +46,8 @@ def dice_cases(rng: Rng) -> Cases:
     np.fill_diagonal(dice, 0.25)
     yield dice, rng.permutation(np.repeat(np.arange(6), (600 * dice[winner]).round().astype(int)))
     yield np.array([[0.2, 0.8], [0.9, 0.1], [0.5, 0.5]]), np.zeros(5, int)
+    yield np.array([[0.9, 0.1], [0.2, 0.8], [0.6, 0.4]]), np.array([1])
+    yield np.array([[0.3, 0.7]]), np.array([1, 0, 1])
 
 
 @code(

@@ -58,6 +58,7 @@ def lab_cases(rng: Rng) -> Cases:
         yield rng.choice(days, n, replace=False), t, parameter(rng), parameter(rng, 5, 60), delta
     yield np.array([4.0, 9.0, 4.0, 1.0]), 0.0, 2.0, 5.0, 0.1
     yield waits(rng, 5, 400) + 800, 900.0, 2.0, 1500.0, 0.1
+    yield np.array([4.0]), 3.0, 2.0, 5.0, 0.1
 
 
 @code(

@@ -6,7 +6,16 @@ from collections.abc import Callable
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import FALSE_ALARM, TOY_X, TOY_Y, balanced, non_negative, numbers, positive
+from lib267.course.cases import (
+    FALSE_ALARM,
+    TOY_X,
+    TOY_Y,
+    balanced,
+    non_negative,
+    numbers,
+    positive,
+    several,
+)
 from lib267.exercises import Cases, Rng, code
 
 PointGradient = Callable[[Array, int], Array]
@@ -138,7 +147,8 @@ def verify_batch_means(
     cases=batch_mean_cases,
     topics="6.1 6.2",
     verify=verify_batch_means,
-    inapplicable={"all zeros in values": "the means could not show how they were drawn"},
+    inapplicable={"all zeros in values": "the means could not show how they were drawn"}
+    | several("values", "so few values leave nothing random to test"),
 )
 def simulate_batch_means(values: Array, b: int, replace: bool, repeats: int, rng: Rng) -> Array:
     """The means of many random batches of b values, drawn with or without replacement.

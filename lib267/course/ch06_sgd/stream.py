@@ -14,6 +14,8 @@ def stream_cases(rng: Rng) -> Cases:
     yield -1.5, balanced(rng, 6), np.full(6, 0.5)
     yield 2.0, np.zeros(4), np.array([0.5, 0.25, 1.0, 0.5])
     yield 3.0, np.array([3.0, 3.0, 3.0, -1.0, 5.0]), np.full(5, 0.25)  # still at first, then not
+    # An array made from this start holds integers.
+    yield 1, np.array([2.5, -1.0, 4.0]), np.array([0.5, 0.25, 0.1])
 
 
 @code(

@@ -25,6 +25,8 @@ def outcome_cases(rng: Rng) -> Cases:
         yield y_hat, y, _matrix(rng, decisions, outcomes)
     yield np.zeros(5, int), np.array([1, 0, 1, 1, 0]), TWINS
     yield np.array([2, 0, 1, 1, 0]), np.zeros(5, int), TWINS
+    yield np.array([0]), np.array([1]), CLINIC[1:]
+    yield np.array([1, 0, 1]), np.zeros(3, int), CLINIC[:, 1:]
 
 
 @code(cases=outcome_cases, topics="7.6", inapplicable=non_negative("cost"))
@@ -81,6 +83,7 @@ def decision_cases(rng: Rng) -> Cases:
         yield probs[ranked[:, 1] - ranked[:, 0] > 1e-6], cost
     yield np.array([[0.5, 0.5], [0.25, 0.75], [0.75, 0.25]]), np.array([[0.0, 4.0], [4.0, 0.0]])
     yield SURE_OR_NOT, TWINS
+    yield SURE_OR_NOT, CLINIC[1:]
 
 
 @code(
@@ -104,6 +107,7 @@ def rule_cases(rng: Rng) -> Cases:
         rule, p_x = rng.integers(decisions, size=n), distributions(rng, 1, n)[0]
         yield rule, p_x, distributions(rng, n, outcomes), _matrix(rng, decisions, outcomes)
     yield np.zeros(4, int), np.array([0.25, 0.25, 0.0, 0.5]), SURE_OR_NOT, TWINS
+    yield np.array([0]), np.ones(1), np.array([[0.25, 0.75]]), CLINIC[1:]
 
 
 @code(cases=rule_cases, topics="7.7", inapplicable=non_negative("cost"))

@@ -15,6 +15,7 @@ def count_cases(rng: Rng) -> Cases:
         x = rng.permutation(np.append(np.arange(groups), rng.integers(groups, size=n - groups)))
         yield x, rng.integers(seen, size=n), groups, outcomes
     yield np.array([1, 0, 0, 1, 2, 1]), np.zeros(6, int), 3, 2
+    yield np.array([1, 0]), np.array([0, 2]), 2, 3
 
 
 @code(
@@ -56,6 +57,8 @@ def lab_cases(rng: Rng) -> Cases:
         yield x[train], y[train], x[test], y[test], cost
     yield x_train, 0 * y_train, x_test, y_test, booking
     yield 0 * x_train, y_train, 0 * x_test, 0 * y_test, booking
+    yield x_train, y_train, x_test[1:2], y_test[1:2], booking[1:2]
+    yield x_train[1:2], y_train[1:2], 0 * x_test, y_test, booking
 
 
 @code(

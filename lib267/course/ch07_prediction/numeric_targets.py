@@ -39,6 +39,7 @@ def constant_cases(rng: Rng) -> Cases:
     yield np.zeros(4), balanced(rng, 7), absolute  # and so is its cost
     yield numbers(rng, 7), np.zeros(1), squared
     yield balanced(rng, 6) - 3, np.array([0.0, 3.0, -3.0, -5.0]), squared
+    yield np.array([2.5]), np.array([0.0, 3.0, 5.0]), squared
 
 
 Cost = Callable[[float, Array], Array]

@@ -27,6 +27,7 @@ def polynomial_features(x: Array, degree: int) -> Array:
 
     x: shape (n,). degree: a whole number, 0 or more. Returns shape (n, degree + 1).
     """
+    x = x.astype(float)  # high powers of integers would overflow
     # A column of inputs against a row of exponents: broadcasting gives every pair.
     return x[:, np.newaxis] ** np.arange(degree + 1)
 
@@ -41,6 +42,7 @@ def curve_cases(rng: Rng) -> Cases:
     yield np.zeros(4), numbers(rng, 4, mean=3), 0, np.zeros(2)
     yield numbers(rng, 5), numbers(rng, 5, mean=3), 0, numbers(rng, 3)
     yield -TOY_X, negatives(rng, 3), 1, negatives(rng, 2)
+    yield np.array([2.0]), np.array([3.5]), 0, np.array([1.0, 4.0])
 
 
 @code(cases=curve_cases, topics="8.5", forbid="polyfit Polynomial")
@@ -139,6 +141,7 @@ def monomial_features(inputs: Array, degree: int) -> Array:
     inputs: shape (n, d). degree: a whole number, 0 or more.
     Returns shape (n, C(d + degree, degree)).
     """
+    inputs = inputs.astype(float)  # long products of integers would overflow
     # A monomial is a choice of k inputs, with repeats and in no order. So ab is never
     # listed again as ba. The only choice of no inputs has the empty product, which is one.
     columns = []

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import TOY_DESIGN, TOY_Y, design, numbers, positive
+from lib267.course.cases import TOY_DESIGN, TOY_Y, design, numbers, positive, several
 from lib267.course.ch08_linear_regression.losses import mse_gradient
 from lib267.course.structured import structured_data, structured_fits
 from lib267.exercises import Cases, Rng, code
@@ -15,9 +15,15 @@ def solve_cases(rng: Rng) -> Cases:
         yield design(rng, n, d), numbers(rng, n)
     yield numbers(rng, 8, 2), numbers(rng, 8)
     yield from structured_data(rng)
+    yield TOY_DESIGN[1:], TOY_Y[1:]
 
 
-@code(cases=solve_cases, topics="8.4", forbid="LinearRegression")
+@code(
+    cases=solve_cases,
+    topics="8.4",
+    forbid="LinearRegression",
+    inapplicable=several("X", "one point does not determine a line"),
+)
 def least_squares(X: Array, y: Array) -> Array:
     """The weights that minimise the squared loss.
 
@@ -34,6 +40,7 @@ def epoch_cases(rng: Rng) -> Cases:
         yield w, X, y, 0.05, 3
     # The first batch is fitted already, so its step is 0. The second still has to be taken.
     yield np.array([-2.0, 3.0]), TOY_DESIGN, TOY_Y, 0.1, 2
+    yield np.array([2.0, -1.0]), TOY_DESIGN[2:], TOY_Y[2:], 0.1, 1
 
 
 @code(cases=epoch_cases, topics="8.4", inapplicable=positive("eta"))

@@ -47,6 +47,7 @@ def lab_cases(rng: Rng) -> Cases:
     for split, degree in zip(structured_splits(rng), (2, 1, 1), strict=True):
         yield *split, degree
     yield *negative_split(rng), 1
+    yield np.array([[1.0], [3.0]]), np.array([2.0, 5.0]), np.array([[4.0]]), np.array([6.0]), 1
 
 
 @code(

@@ -11,8 +11,8 @@ from lib267.exercises import Cases, Rng, code
 def nll_cases(rng: Rng) -> Cases:
     for w, X, y in fit_cases(rng):
         yield w, X, y, round(rng.uniform(1.5, 5), 1)
-    # The product of this many densities underflows to 0.
-    yield numbers(rng, 3), design(rng, 600, 2), numbers(rng, 600), 0.5
+    # The product of this many densities underflows to 0, though none of them does.
+    yield numbers(rng, 3, sd=0.5), design(rng, 600, 2), numbers(rng, 600), 0.5
     # With so little noise the densities are above 1, and the result is negative.
     yield np.array([1.0, 2.0]), TOY_DESIGN, np.array([3.1, 4.9, 7.0]), 0.02
 

@@ -45,11 +45,13 @@ def fit_cases(rng: Rng) -> Cases:
     for n, d in SIZES:
         yield numbers(rng, d + 1), design(rng, n, d), numbers(rng, n)
     yield from structured_fits(rng)
+    yield np.array([2.0, -1.0]), TOY_DESIGN[2:], TOY_Y[2:]
 
 
 def predict_cases(rng: Rng) -> Cases:
     for w, X, _ in fit_cases(rng):
-        yield w, X
+        if len(X) > 1:  # a right answer may drop an axis of length 1
+            yield w, X
 
 
 @code(cases=predict_cases, topics="8.1")

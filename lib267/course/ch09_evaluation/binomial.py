@@ -25,6 +25,7 @@ def win_cases(rng: Rng) -> Cases:
         np.array([0.999999, 1.000001, 0.0, 3.0]),
     )  # near, not tied
     yield np.array([-1.0, -2.0, -3.0, -0.5]), np.array([-1.0, -2.5, -1.0, -4.0])
+    yield np.array([3.0]), np.array([1.0])
 
 
 @code(cases=win_cases, topics="9.8")

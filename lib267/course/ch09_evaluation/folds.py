@@ -87,6 +87,7 @@ def validation_cases(rng: Rng) -> Cases:
     yield linear_model, balanced(rng, 10, 1), balanced(rng, 10), 3
     yield linear_model, numbers(rng, 6, 1), np.zeros(6), 2
     yield linear_model, negatives(rng, 9, 1), negatives(rng, 9), 3
+    yield mean_model, np.array([[0.0], [1.0]]), np.array([1.0, 4.0]), 2
 
 
 @code(

@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 
 from lib267.arguments import Array
-from lib267.course.cases import TOY_X, TOY_Y, balanced, far, negatives, numbers
+from lib267.course.cases import TOY_X, TOY_Y, balanced, far, negatives, numbers, several
 from lib267.exercises import Cases, Rng, code
 
 Predictor = Callable[[Array], Array]
@@ -43,6 +43,7 @@ def cost_cases(rng: Rng) -> Cases:
     yield _doubled, _lopsided, balanced(rng, 6), balanced(rng, 6)
     yield _doubled, _squared, np.zeros(3), np.zeros(3)
     yield _doubled, _lopsided, negatives(rng, 5), negatives(rng, 5)
+    yield _doubled, _lopsided, np.array([1.5]), np.array([5.0])
 
 
 @code(cases=cost_cases, topics="9.1")
@@ -115,6 +116,7 @@ def verify_guessers(got: Array, y: Array, candidates: int, _: Rng, calls: int) -
     verify=verify_guessers,
     any_size=True,
     equivalent={"guesses == y -> guesses != y": "the opposite of a fair guess is a fair guess"},
+    inapplicable=several("y", "with one label, nearly every best guesser is right"),
 )
 def best_guesser(y: Array, candidates: int, rng: Rng) -> float:
     """The accuracy of the best of several classifiers that guess at random.

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import balanced, negatives, numbers, positive
+from lib267.course.cases import balanced, distinct, negatives, numbers, positive
 from lib267.course.ch09_evaluation.models import best_columns, linear_model
 from lib267.evaluation import FitPredict
 from lib267.exercises import Cases, Rng, code
@@ -18,6 +18,7 @@ def selection_cases(rng: Rng) -> Cases:
     yield linear_model, balanced(rng, 16, 5), balanced(rng, 16), 2, 4
     yield linear_model, numbers(rng, 9, 4), np.zeros(9), 1, 3
     yield linear_model, negatives(rng, 12, 4), negatives(rng, 12), 1, 3
+    yield linear_model, distinct(rng, 9, 1), numbers(rng, 9), 1, 3
 
 
 @code(

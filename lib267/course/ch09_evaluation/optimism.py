@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import balanced_design, design, far, negatives, numbers, positive
+from lib267.course.cases import balanced_design, design, far, negatives, numbers, positive, several
 from lib267.exercises import Cases, Rng, code
 from lib267.regression import least_squares
 
@@ -92,7 +92,8 @@ def verify_optimism(
     topics="9.1",
     driver=average_of_trials,
     verify=verify_optimism,
-    inapplicable=positive("var"),
+    inapplicable=positive("var")
+    | several("X", "a fit through every point has no training error to test"),
     equivalent={
         "X @ w + rng.normal(0, np.sqrt(var), len(X)) -> "
         "X @ w - rng.normal(0, np.sqrt(var), len(X))": "the noise is symmetric"

@@ -17,6 +17,7 @@ def degree_cases(rng: Rng) -> Cases:
         yield numbers(rng, n, d), numbers(rng, n), numbers(rng, m, d), numbers(rng, m), max_degree
     for split, max_degree in zip(structured_splits(rng), (2, 1, 0), strict=True):
         yield *split, max_degree
+    yield line[:2], np.array([1.0, 4.0]), np.array([[3.0]]), np.array([5.0]), 1
 
 
 @code(cases=degree_cases, topics="9.2", rtol=1e-5)

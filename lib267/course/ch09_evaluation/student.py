@@ -4,7 +4,7 @@ import numpy as np
 
 from lib267 import evaluation
 from lib267.arguments import Array
-from lib267.course.cases import balanced, negatives, positive
+from lib267.course.cases import balanced, negatives, positive, several
 from lib267.course.deferred import stats
 from lib267.exercises import Cases, Rng, code
 
@@ -44,6 +44,7 @@ def paired_cases(rng: Rng) -> Cases:
     yield np.zeros(5), FIVE_ERRORS
     yield FIVE_ERRORS, np.zeros(5)
     yield negatives(rng, 6), negatives(rng, 6)
+    yield np.array([3.0, 7.0]), np.array([2.0, 4.5])
 
 
 @code(cases=paired_cases, topics="9.9", forbid="ttest_rel ttest_1samp")
@@ -104,7 +105,7 @@ STILL_HIDDEN = [
     cases=baseline_cases,
     topics="9.6 9.9",
     verify=verify_improvement,
-    inapplicable=positive("baseline"),
+    inapplicable=positive("baseline") | several("baseline", "there are at least five errors"),
     equivalent=dict.fromkeys(STILL_HIDDEN, "another small, steady gain is a counterexample too"),
 )
 def hidden_improvement(baseline: Array) -> Array:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import TOY_DESIGN, TOY_Y, design, negatives, non_negative, numbers
+from lib267.course.cases import TOY_DESIGN, TOY_Y, design, negatives, non_negative, numbers, several
 from lib267.course.structured import small_weights, structured_fits
 from lib267.exercises import Cases, Rng, code
 
@@ -24,7 +24,11 @@ def prior_cases(rng: Rng) -> Cases:
     yield negatives(rng, 3) / 100, 0.1, 20.0  # a density above 1, so the result is negative
 
 
-@code(cases=prior_cases, topics="10.2")
+@code(
+    cases=prior_cases,
+    topics="10.2",
+    inapplicable=several("w", "the prior is on the slopes, so there is one"),
+)
 def weight_prior_nll(w: Array, var: float, lam: float) -> float:
     """Minus the log density of the slopes, under independent N(0, var / lam) priors.
 
@@ -41,6 +45,7 @@ def objective_cases(rng: Rng) -> Cases:
     for fit in structured_fits(rng):
         yield *fit, strength(rng)
     yield np.array([2.0, -3.0]), TOY_DESIGN, TOY_Y, 0.0
+    yield np.array([2.0, -3.0]), TOY_DESIGN[2:], TOY_Y[2:], 4.0
 
 
 @code(cases=objective_cases, topics="10.1 10.2", inapplicable=non_negative("lam"))

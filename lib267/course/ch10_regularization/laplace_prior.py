@@ -11,6 +11,7 @@ from lib267.course.cases import (
     non_negative,
     numbers,
     positive,
+    several,
 )
 from lib267.course.structured import structured_data
 from lib267.exercises import Cases, Rng, code
@@ -49,6 +50,7 @@ def descent_cases(rng: Rng) -> Cases:
     # Every step is tiny, as if it had converged, but together they count.
     yield TOY_DESIGN, 1e-7 * TOY_Y, 0.0, 0.01, 40
     yield design(rng, 6, 2), negatives(rng, 6), 4.0, 0.05, 3
+    yield TOY_DESIGN[2:], TOY_Y[2:], 3.0, 0.05, 2
 
 
 @code(
@@ -79,6 +81,7 @@ def lambda_max_cases(rng: Rng) -> Cases:
         yield X, y
         yield X[:, [0, *range(d, 0, -1)]], -y
     yield from structured_data(rng)
+    yield TOY_DESIGN[1:], TOY_Y[1:]
 
 
 @code(
@@ -88,6 +91,7 @@ def lambda_max_cases(rng: Rng) -> Cases:
         "y - y.mean() -> y.mean() - y": "only the sizes of the derivatives count",
         "1: -> 0:": "the derivative for the best intercept is 0",
     },
+    inapplicable=several("X", "one point leaves the slopes open at lam = 0"),
 )
 def lasso_lambda_max(X: Array, y: Array) -> float:
     """The least lam at which all the lasso's slopes are 0. The intercept is unpenalised.

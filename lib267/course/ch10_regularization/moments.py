@@ -44,6 +44,7 @@ def random_input_cases(rng: Rng) -> Cases:
         yield rng.uniform(0.2, 12, k).round(1), omega * (-1) ** (k % 2), var, lam
     yield np.array([2.0, 7.0, 2.0]), 0.0, 3.0, 4.0
     yield np.array([2.0, 7.0, 2.0]), -1.5, 3.0, 0.0
+    yield np.array([4.0]), 2.5, 3.0, 2.0
 
 
 @code(cases=random_input_cases, topics="10.8", inapplicable=positive("S var") | non_negative("lam"))

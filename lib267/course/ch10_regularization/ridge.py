@@ -17,6 +17,7 @@ def ridge_cases(rng: Rng) -> Cases:
     yield design(rng, 7, 2)[:, [0, 1, 2, 2]], numbers(rng, 7), 0.5
     for X, y in structured_data(rng):
         yield X, y, strength(rng)
+    yield TOY_DESIGN[2:], TOY_Y[2:], 1.5
 
 
 @code(

@@ -25,6 +25,7 @@ def simulation_cases(rng: Rng) -> Cases:
     yield np.array([2.0, -1.0]), round(rng.uniform(2, 4), 1), 9.0, 0.0, 2000, rng
     yield balanced(rng, 6), 0.0, 4.0, 5.0, 2000, rng
     yield -TOY_X, -2.0, 4.0, 7.0, 2000, rng
+    yield np.array([2.0]), 1.5, 4.0, 3.0, 2000, rng
 
 
 def _mistaken_moments(x: Array, omega: float, var: float, lam: float) -> dict[str, Pair]:
@@ -108,6 +109,7 @@ def backfire_cases(rng: Rng) -> Cases:
         yield rng.uniform(0.5, 2, n).round(1), var, lam
     yield balanced(rng, 6), 2.5, 6.0
     yield negatives(rng, 3), 4.0, 7.0
+    yield np.array([2.0]), 9.0, 3.0
 
 
 def verify_backfire(omega: float, x: Array, var: float, lam: float) -> str | None:
@@ -153,6 +155,8 @@ def split_cases(rng: Rng) -> Cases:
     yield np.tile(TOY_Y, (2, 1)), np.zeros(3)  # all bias
     yield balanced(rng, 6, 3), np.zeros(3)  # all variance
     yield negatives(rng, 4, 3), negatives(rng, 3)
+    yield np.array([[1.0], [2.0], [6.0]]), np.array([1.0])
+    yield np.array([[1.0, 2.0, 6.0]]), TOY_Y
 
 
 @code(cases=split_cases, topics="10.9")

@@ -32,6 +32,7 @@ def scaling_cases(rng: Rng) -> Cases:
     for (X, y), lam in zip(structured_data(rng), (3.0, 0.0, 3.0), strict=True):
         yield ridge, X[:, 1:], y, lam
     yield ridge, negatives(rng, 7, 2), negatives(rng, 7), 3.0
+    yield ridge, np.array([[10.0], [40.0]]), np.array([1.0, 4.0]), 3.0
 
 
 @code(
@@ -63,6 +64,7 @@ def lab_cases(rng: Rng) -> Cases:
     for split, lams in zip(structured_splits(rng), offers, strict=True):
         yield ridge, *split, np.array(lams), 3
     yield ridge, *negative_split(rng), np.array([0.5, 30.0]), 3
+    yield ridge, *_sample(rng, 9, 2), *_sample(rng, 1, 2), np.array([0.5, 30.0]), 3
 
 
 @code(

@@ -30,6 +30,7 @@ def label_cases(rng: Rng) -> Cases:
     yield np.array([0, 0, 0]), np.array([0, 0, 0])
     for n in (9, 25, 60):
         yield (rng.random(n) < 0.7).astype(int), (rng.random(n) < 0.4).astype(int)
+    yield np.array([1]), np.array([1])
 
 
 @code(cases=label_cases, topics="11.5 11.6", forbid="confusion_matrix")
@@ -47,6 +48,7 @@ def calibration_cases(rng: Rng) -> Cases:
         p = rng.choice(np.arange(1, 100), n, replace=False) / 100
         yield p, (rng.random(n) < p).astype(int), k
     yield np.array([0.5, 0.0, 1.0, 0.25]), np.zeros(4, int), 2
+    yield np.array([0.7, 0.2]), np.array([1, 0]), 2
 
 
 @code(
@@ -75,6 +77,7 @@ def rare_class_cases(rng: Rng) -> Cases:
     yield np.array([0, 0, 0]), np.array([0, 1, 0])
     yield np.array([0, 1, 0]), np.array([0, 1, 0])
     yield np.array([1, 0, 0, 0]), np.array([0, 0, 1, 1])
+    yield np.array([0]), np.array([1])
 
 
 @code(

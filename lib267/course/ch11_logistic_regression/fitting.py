@@ -3,7 +3,7 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import balanced_design, design, non_negative, positive
+from lib267.course.cases import balanced_design, design, non_negative, positive, several
 from lib267.course.ch11_logistic_regression.loss import cross_entropy_hessian
 from lib267.course.ch11_logistic_regression.model import fit_cases, labelled, sigmoid
 from lib267.course.ch11_logistic_regression.penalties import logistic_l2_gradient
@@ -34,6 +34,7 @@ def newton_cases(rng: Rng) -> Cases:
     yield balanced_design(rng, 9, 2), rng.permutation(np.arange(9) % 2), 1.5, 2
     yield design(rng, 5, 1), np.zeros(5, int), 1.5, 2
     yield *labelled(rng, 5, 1), 1.5, 0
+    yield np.array([[1.0, 2.0], [1.0, -1.0]]), np.array([1, 0]), 1.5, 2
 
 
 @code(
@@ -41,7 +42,8 @@ def newton_cases(rng: Rng) -> Cases:
     topics="11.3 11.4",
     inapplicable=MODERATE
     | non_negative("lam")
-    | {"early convergence in steps": "after one tiny Newton step, the rest are tinier"},
+    | {"early convergence in steps": "after one tiny Newton step, the rest are tinier"}
+    | several("X", "with one point, J has no minimum"),
 )
 def logistic_newton(X: Array, y: Array, lam: float, steps: int) -> Array:
     """The weights after this many Newton steps on J(w) / n, from w = 0.

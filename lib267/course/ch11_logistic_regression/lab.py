@@ -4,7 +4,7 @@ import numpy as np
 
 from lib267 import datasets
 from lib267.arguments import Array
-from lib267.course.cases import balanced, negatives, non_negative, positive
+from lib267.course.cases import balanced, negatives, non_negative, positive, several
 from lib267.course.ch11_logistic_regression.decisions import confusion_counts, threshold_labels
 from lib267.course.ch11_logistic_regression.fitting import logistic_newton
 from lib267.course.ch11_logistic_regression.loss import cross_entropy
@@ -30,6 +30,15 @@ def lab_cases(rng: Rng) -> Cases:
     labels = (np.arange(13) % 3 == 0).astype(int)
     yield balanced(rng, 13, 2), labels, balanced(rng, 7, 2), labels[:7], 2.0, 1.0, 3.0
     yield negatives(rng, 13, 1), labels, negatives(rng, 7, 1), labels[:7], 2.0, 1.0, 2.5
+    yield (
+        np.array([[1.0], [4.0]]),
+        np.array([0, 1]),
+        np.array([[5.0], [2.0]]),
+        np.array([1, 0]),
+        2.0,
+        1.0,
+        3.0,
+    )
 
 
 FIT = "logistic_newton(design_matrix(standardize(train, train)), y_train, lam, {})"
@@ -45,7 +54,8 @@ FIT = "logistic_newton(design_matrix(standardize(train, train)), y_train, lam, {
     | {"all zeros in y_test": "scikit-learn's metrics are allowed, and need both labels"}
     | non_negative("lam")
     | positive("cost_fp cost_fn")
-    | {"all zeros in y_train": "one label alone has no finite fit"},
+    | {"all zeros in y_train": "one label alone has no finite fit"}
+    | several("test", "a library's metrics may refuse a set with one class"),
     equivalent={
         FIT.format(10) + " -> " + FIT.format(9): "Newton's method has converged by then",
         FIT.format(10) + " -> " + FIT.format(11): "Newton's method has converged by then",

@@ -4,7 +4,7 @@ import numpy as np
 
 from lib267 import classification
 from lib267.arguments import Array
-from lib267.course.cases import extremes
+from lib267.course.cases import extremes, several
 from lib267.course.ch11_logistic_regression.model import fit_cases, score_cases, sigmoid
 from lib267.course.structured import MODERATE
 from lib267.exercises import Cases, Rng, code
@@ -48,7 +48,12 @@ def cross_entropy_gradient(w: Array, X: Array, y: Array) -> Array:
     return X.T @ (p - y) / len(y)
 
 
-@code(cases=score_cases, topics="11.2", inapplicable=MODERATE)
+@code(
+    cases=score_cases,
+    topics="11.2",
+    inapplicable=MODERATE
+    | several("X", "a lone probability may lose its axis, which `np.diag` needs"),
+)
 def cross_entropy_hessian(w: Array, X: Array) -> Array:
     """The matrix of second partial derivatives of the mean cross-entropy.
 

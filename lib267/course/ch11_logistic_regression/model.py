@@ -54,11 +54,13 @@ def fit_cases(rng: Rng) -> Cases:
     # Confidently right and wrong, each way, yet no probability rounds to 0 or 1.
     X = np.column_stack([np.ones(4), [1.0, -1.0, 0.75, -1.25]])
     yield np.array([0.5, 14.0]), X, np.array([0, 1, 1, 0])
+    yield np.array([1.0, -1.5]), np.array([[1.0, 2.0]]), np.array([1])
 
 
 def score_cases(rng: Rng) -> Cases:
     for w, X, _ in fit_cases(rng):
-        yield w, X
+        if len(X) > 1:  # a right answer may drop an axis of length 1
+            yield w, X
 
 
 @code(cases=score_cases, topics="11.1", inapplicable=MODERATE)

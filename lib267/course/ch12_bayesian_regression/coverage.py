@@ -29,6 +29,7 @@ def coverage_cases(rng: Rng) -> Cases:
     yield np.zeros(2), TOY_X, np.zeros((2, 3)), 1.0, 5.0
     yield np.array([9.0, -9.0]), TOY_X, np.zeros((2, 3)), 1.0, 5.0
     yield np.array([-0.5, -1.0, -9.0]), -TOY_X, -np.ones((3, 3)), 1.0, 5.0
+    yield np.array([0.5]), np.array([2.0]), np.array([[0.5]]), 1.0, 5.0
 
 
 @code(

@@ -33,6 +33,7 @@ def grid_cases(rng: Rng) -> Cases:
     yield grid, np.zeros(3), TOY_Y, 4.0, 0.5, 3.0
     yield grid, TOY_X, np.zeros(3), 4.0, 0.5, 3.0
     yield grid - 2, negatives(rng, 4), negatives(rng, 4), 4.0, -0.5, 3.0
+    yield grid, np.array([2.0]), np.array([3.0]), 4.0, 0.5, 3.0
 
 
 def verify_log_posterior(got: Array, *case: Any) -> str | None:

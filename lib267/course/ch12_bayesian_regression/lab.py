@@ -4,7 +4,7 @@ import numpy as np
 
 from lib267 import datasets
 from lib267.arguments import Array
-from lib267.course.cases import balanced
+from lib267.course.cases import balanced, several
 from lib267.course.ch12_bayesian_regression.intervals import nig_band
 from lib267.course.ch12_bayesian_regression.unknown_noise import Nig, nig_update
 from lib267.course.deferred import stats
@@ -28,6 +28,7 @@ def lab_cases(rng: Rng) -> Cases:
     yield balanced(rng, 7), balanced(rng, 7), balanced(rng, 9), balanced(rng, 9), prior, 0.3
     yield x[train], y[train], np.zeros(3), np.zeros(3), prior, 0.3
     yield -x[train], -y[train], -x[test], -y[test], (4.0, 2.0, 3.0, 0.5), 0.3
+    yield np.array([1.0, 2.0]), np.array([3.0, 2.5]), np.array([1.5]), np.array([2.0]), prior, 0.3
 
 
 @code(
@@ -36,7 +37,8 @@ def lab_cases(rng: Rng) -> Cases:
     points=5,
     rtol=1e-4,
     inapplicable={"all zeros in y": "the plug-in band would have no width"}
-    | {"all zeros in x": "such inputs say nothing about the slope"},
+    | {"all zeros in x": "such inputs say nothing about the slope"}
+    | several("x", "one point leaves the plug-in interval no width"),
     equivalent={
         "low <= y_test -> low < y_test": "no target lies exactly on an end",
         "y_test <= high -> y_test < high": "no target lies exactly on an end",

@@ -24,6 +24,7 @@ def posterior_cases(rng: Rng) -> Cases:
     for X, y in structured_data(rng):
         yield X, y, 2.5, 3.0
     yield design(rng, 5, 2), negatives(rng, 5), 2.5, 3.0
+    yield TOY_DESIGN[2:], TOY_Y[2:], 4.0, 2.0
 
 
 @code(

@@ -26,6 +26,7 @@ def averaging_cases(rng: Rng) -> Cases:
     yield np.array([-1.0, 2.0]), 0.0, TOY_X, np.array([0.5, 0.2, 0.3]), 2.5
     for y_new in extremes(rng, 3):
         yield y_new, 1.5, TOY_X, np.array([0.5, 0.2, 0.3]), 4.0
+    yield np.array([0.0, 2.5]), 2.0, np.array([1.5]), np.ones(1), 4.0
 
 
 @code(

@@ -84,6 +84,7 @@ def basis_cases(rng: Rng) -> Cases:
     for Phi, y, Phi_new, _ in structured_splits(rng):
         yield Phi, y, 1.5, Phi_new
     yield negatives(rng, 6, 2), negatives(rng, 6), 1.5, negatives(rng, 3, 2)
+    yield np.array([[1.0, 3.0]]), np.array([2.5]), 1.5, numbers(rng, 3, 2)
 
 
 @code(cases=basis_cases, topics="13.3 13.5", forbid="Ridge")

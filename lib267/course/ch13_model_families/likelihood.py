@@ -16,6 +16,7 @@ def noise_cases(rng: Rng) -> Cases:
     yield np.zeros(6), balanced(rng, 6)
     # So close a fit has densities above 1, and a negative NLL.
     yield negatives(rng, 5) / 50, negatives(rng, 5) / 50
+    yield np.array([3.0]), np.array([1.5])
 
 
 @code(cases=noise_cases, topics="13.1 13.2 13.4")
@@ -35,6 +36,7 @@ def link_cases(rng: Rng) -> Cases:
         yield numbers(rng, d + 1, sd=0.5), design(rng, n, d), rng.random(n).round(2)
     yield small_weights(rng), balanced_design(rng, 7, 5), rng.integers(0, 3, 7) / 2
     yield np.array([0.5, -1.0]), TOY_DESIGN, np.zeros(3)
+    yield np.array([0.5, -1.0]), TOY_DESIGN[2:], np.array([0.6])
 
 
 @code(cases=link_cases, topics="13.9", inapplicable=MODERATE)

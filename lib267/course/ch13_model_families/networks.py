@@ -28,6 +28,7 @@ def backward_cases(rng: Rng) -> Cases:
     yield small, balanced(rng, 6, 1), balanced(rng, 6)
     # A layer of zeros lets nothing through, forwards or backwards, but has a gradient itself.
     yield [small[0], (np.zeros((1, 2)), np.array([0.5]))], numbers(rng, 3, 1), np.zeros(3)
+    yield small, np.array([[0.75]]), np.array([2.0])
 
 
 def forward_cases(rng: Rng) -> Cases:

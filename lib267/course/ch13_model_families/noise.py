@@ -7,7 +7,7 @@ import scipy
 
 from lib267 import datasets, features, heteroscedastic, regression
 from lib267.arguments import Array
-from lib267.course.cases import TOY_X, balanced, far, negatives, not_uniform, numbers
+from lib267.course.cases import TOY_X, balanced, far, negatives, not_uniform, numbers, several
 from lib267.course.structured import MODERATE
 from lib267.exercises import Cases, Rng, code
 
@@ -175,7 +175,8 @@ def verify_fit(got: tuple[Array, Array], X: Array, Z: Array, y: Array) -> str | 
     topics="13.14",
     verify=verify_fit,
     inapplicable=MODERATE
-    | {"all zeros in y": "a perfect fit has no maximum, as the variance shrinks to 0"},
+    | {"all zeros in y": "a perfect fit has no maximum, as the variance shrinks to 0"}
+    | several("X", "so few points let the variance fall to 0, with no minimum"),
     equivalent={
         "heteroscedastic_nll(y, X @ theta[:j], Z @ theta[j:]) -> "
         "heteroscedastic_nll(X @ theta[:j], y, Z @ theta[j:])": "the difference is squared",

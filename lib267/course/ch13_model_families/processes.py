@@ -124,6 +124,7 @@ def prediction_cases(rng: Rng) -> Cases:
     yield kernel, np.zeros(3), TOY_Y, 0.5, np.zeros(2)
     yield kernel, TOY_X, np.zeros(3), 0.5, numbers(rng, 2)
     yield _linear, TOY_X, negatives(rng, 3), 2.0, negatives(rng, 2)  # negative covariances
+    yield kernel, np.array([1.0]), np.array([2.5]), 0.5, np.array([0.0, 1.5, 3.0])
 
 
 @code(

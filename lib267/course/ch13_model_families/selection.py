@@ -33,6 +33,7 @@ def choice_cases(rng: Rng) -> Cases:
     yield families, balanced(rng, 9), balanced(rng, 9), balanced(rng, 6), balanced(rng, 6)
     yield families, x, y, np.zeros(2), np.zeros(2)
     yield families, *(negatives(rng, n) for n in (9, 9, 6, 6))
+    yield families, x, y, np.array([0.75]), np.array([2.5])
 
 
 @code(
@@ -68,6 +69,13 @@ def report_cases(rng: Rng) -> Cases:
     yield zeros, mean, mean - 1, mean + 1, zeros.copy()
     y, mean = negatives(rng, 6), negatives(rng, 6)
     yield y, mean, mean - 1.005, mean + 1.005, negatives(rng, 6)
+    yield (
+        np.array([1.0, 4.0]),
+        np.array([2.0, 1.5]),
+        np.array([0.5, 0.0]),
+        np.array([3.5, 3.0]),
+        np.array([3.0, 0.0]),
+    )
 
 
 Report = tuple[float, float, float, float | np.floating]

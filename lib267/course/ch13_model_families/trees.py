@@ -5,7 +5,7 @@ from typing import no_type_check
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import balanced, negatives, numbers, positive
+from lib267.course.cases import balanced, negatives, numbers, positive, several
 from lib267.exercises import Cases, Rng, code
 
 OFF_THE_POINTS = "no training input lies on a threshold"
@@ -30,6 +30,9 @@ def stump_cases(rng: Rng) -> Cases:
     # The best threshold is 0, and so is its error. Later cuts must not replace it.
     yield CENTRED_X, np.sign(CENTRED_X)
     yield negatives(rng, 8), rng.uniform(-6, -1, 8)
+    # Two distinct inputs leave one threshold.
+    yield np.array([3.0, 1.0]), np.array([2.0, 7.0])
+    yield np.array([4.0, 1.0, 4.0, 1.0, 4.0]), np.array([6.0, 1.0, 9.0, 2.0, 3.0])
 
 
 @code(
@@ -64,6 +67,7 @@ def boosting_cases(rng: Rng) -> Cases:
     # Every round is tiny, as if it had converged, but together they count.
     yield CENTRED_X, y, 20, 1e-9, np.zeros(2)
     yield -x, rng.uniform(-6, -1, 4), 2, 0.5, np.array([-0.5, -2.2, -4.2])
+    yield np.array([3.0, 1.0]), np.array([2.0, 7.0]), 2, 0.5, np.array([0.0, 2.5, 4.0])
 
 
 @code(
@@ -72,7 +76,8 @@ def boosting_cases(rng: Rng) -> Cases:
     forbid="GradientBoostingRegressor",
     inapplicable=NO_BEST_CUT
     | positive("eta")
-    | {"all zeros in x": "a stump needs two distinct inputs"},
+    | {"all zeros in x": "a stump needs two distinct inputs"}
+    | several("x", "a stump needs two points"),
     equivalent={"x <= threshold -> x < threshold": OFF_THE_POINTS},
 )
 def boosted_predictions(x: Array, y: Array, rounds: int, eta: float, x_new: Array) -> Array:

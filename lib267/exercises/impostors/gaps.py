@@ -11,6 +11,12 @@ A gap is named like "zero in w0". For each argument that is a number, an array o
     negative mean in x
                      a vector, or a column of a table, that sums to less than 0
     ties in x        a vector with a value twice, and another value; a table with a row twice
+    fewest rows in x
+                     one row, or two if the reference fails or warns on one, in x and in the later
+                     arguments that always share its length (not if the result would gain an axis
+                     of length 1, as a result for each point does: `twins` tries those alone)
+    one feature in X
+                     a table with one column, besides a first column of ones
     early convergence in steps
                      for a count of steps, epochs, rounds or iterations: one step moves the result
                      by under 1e-8, and yet stopping there is outside the tolerance
@@ -34,7 +40,8 @@ the parts: `balanced` (a zero, ties, negatives and mean 0 at once), `negatives`,
 
 The case must be one that the prompt promises, and that any right answer gets right. If there is
 none, say why in `Code(..., inapplicable={"ties in grid": "the grid increases"})`. In the same
-module, `positive("var eta")` and `non_negative("lam")` write the usual entries; join them with `|`.
+module, `positive("var eta")`, `non_negative("lam")` and `several("x", reason)` write the usual
+entries; join them with `|`.
 A kind that is ruled out must never be drawn. Ruling out "zero" rules out "all zeros" too, and
 "negative" rules out "zero mean" and "negative mean".
 
@@ -46,9 +53,10 @@ import re
 import sys
 import warnings
 from collections.abc import Callable, Iterator
+from itertools import product
 from numbers import Real
 from types import FrameType
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
@@ -63,6 +71,8 @@ Declared: TypeAlias = Any
 Case: TypeAlias = tuple[Any, ...]
 #: A gap's name, whether a case has that structure, and changed cases that would have it.
 Structure: TypeAlias = tuple[str, Callable[[Case], bool], Iterator[Case]]
+#: An argument's position, and one of its axes.
+Axis: TypeAlias = tuple[int, int]
 
 DRAWS, LUCKY_DRAWS = 4, 100
 #: Beyond this, exp(u) is infinite and exp(-u) is 0.
@@ -104,11 +114,13 @@ def _ruled_out(exercise: Declared, name: str) -> bool:
     return bool(exercise.inapplicable.get(name) or exercise.inapplicable.get(wider))
 
 
-def _result(exercise: Declared, case: Case) -> list[Array] | None:
+def _result(
+    exercise: Declared, case: Case, on_warning: Literal["ignore", "error"] = "ignore"
+) -> list[Array] | None:
     """The numbers that the reference returns, or None if it has no proper answer to `case`."""
     reference, driver, args = exercise.reference, exercise.driver, copy.deepcopy(case)
     try:
-        with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+        with warnings.catch_warnings(action=on_warning), np.errstate(all="warn", under="ignore"):
             value = within(
                 exercise.seconds, lambda: driver(reference, *args) if driver else reference(*args)
             )
@@ -149,6 +161,8 @@ def _structures(exercise: Declared, cases: list[Case]) -> Iterator[Structure]:
         counts = [a for a in values if a.ndim == 0 and a.dtype.kind == "i"]
         if STEP_COUNT.search(name) and len(counts) == len(cases):
             yield _early_convergence(exercise, name, position, cases)
+    for axes in _dimensions(len(exercise.parameters), cases):
+        yield from _sizes(exercise, axes, cases)
     if _names_used(exercise, cases[0]) & EXPONENTIALS:
         yield _extreme("large positive", {1}, cases)
         yield _extreme("large negative", {-1}, cases)
@@ -182,15 +196,21 @@ KINDS: dict[str, tuple[Callable[[Array], Any], Callable[[Array], Any]]] = {
 }
 
 
+def _are_shares(values: list[Array]) -> bool:
+    real = any(a.dtype.kind == "f" for a in values)
+    return real and all(((a >= 0) & (a <= 1)).all() for a in values)
+
+
+def _is_table(values: list[Array]) -> bool:
+    """A matrix that is always square is a Hessian or the like, not a table of points."""
+    return not _are_shares(values) and any(a.ndim == 2 and a.shape[0] != a.shape[1] for a in values)
+
+
 def _kinds(values: list[Array]) -> Iterator[str]:
     """The kinds that make sense for an argument, judging by the values that it takes."""
-    real = any(a.dtype.kind == "f" for a in values)
-    shares = real and all(((a >= 0) & (a <= 1)).all() for a in values)
-    vector = any(a.ndim == 1 and len(a) > 1 for a in values)
-    # A matrix that is always square is a Hessian or the like, not a table of points.
-    table = not shares and any(a.ndim == 2 and a.shape[0] != a.shape[1] for a in values)
+    vector, table = any(a.ndim == 1 and len(a) > 1 for a in values), _is_table(values)
     yield "zero"
-    if real and not shares:
+    if any(a.dtype.kind == "f" for a in values) and not _are_shares(values):
         yield "negative"
         if vector or table:
             yield from ("zero mean", "negative mean")
@@ -210,6 +230,59 @@ def _in_argument(kind: str, name: str, position: int, cases: list[Case]) -> Stru
         return bool(value.size and recognise(value)) and not is_hidden
 
     return f"{kind} in {name}", has, _changed(cases, position, change)
+
+
+def _length(case: Case, position: int, axis: int) -> int:
+    shape = _numbers(case, position).shape
+    return shape[axis] if axis < len(shape) else 0
+
+
+def _dimensions(arguments: int, cases: list[Case]) -> list[list[Axis]]:
+    """The axes of the arguments, grouped by having the same length in every case."""
+    groups: dict[tuple[int, ...], list[Axis]] = {}
+    for axis, position in product((1, 0), range(arguments)):
+        lengths = tuple(_length(case, position, axis) for case in cases)
+        groups.setdefault(lengths, []).append((position, axis))
+    return [axes for lengths, axes in groups.items() if any(lengths)]
+
+
+def _cut(case: Case, axes: list[Axis], size: int) -> Case:
+    cut = list(case)
+    for position, axis in axes:
+        old = _numbers(tuple(cut), position)
+        new = old.take(range(size), axis)
+        if _is_distribution(old) and new.sum() > 0:
+            new = new / new.sum()
+        cut[position] = new if isinstance(case[position], np.ndarray) else new.tolist()
+    return tuple(cut)
+
+
+def _sizes(exercise: Declared, axes: list[Axis], cases: list[Case]) -> Iterator[Structure]:
+    position, axis = axes[0]
+    name, values = exercise.parameters[position], [_numbers(case, position) for case in cases]
+
+    def cut_to(size: int) -> Iterator[tuple[Case, Case]]:
+        return ((c, _cut(c, axes, size)) for c in cases if _length(c, position, axis) > size)
+
+    def at_most(size: int) -> Callable[[Case], bool]:
+        return lambda case: 0 < _length(case, position, axis) <= size
+
+    if axis == 0:
+        for size in (1, 2):
+            for case, cut in cut_to(size):
+                if (result := _result(exercise, cut, "error")) is not None:
+                    is_fair = _lone_axes(result) <= _lone_axes(_result(exercise, case) or [])
+                    yield f"fewest rows in {name}", at_most(size), iter([cut] * is_fair)
+                    return
+    elif _is_table(values):
+        # A first column of ones is a promise to the function, and no feature.
+        size = 1 + all((X[:, 0] == 1).all() for X in values[:1] if X.ndim == 2)
+        yield f"one feature in {name}", at_most(size), (cut for _, cut in cut_to(size))
+
+
+def _lone_axes(result: list[Array]) -> int:
+    """Many a numpy function drops an axis of length 1, so a right answer may lack a new one."""
+    return sum(part.shape.count(1) for part in result)
 
 
 def _early_convergence(

@@ -11,6 +11,7 @@ from lib267.course.cases import (
     non_negative,
     numbers,
     positive,
+    several,
 )
 from lib267.exercises import Code, Secret
 from lib267.exercises.impostors.gaps import gaps
@@ -39,25 +40,28 @@ def test_plain_cases_lack_every_structure(kind):
         "ties in x",
         "zero in c",
         "negative in c",
+        "fewest rows in x",
     ]
 
 
 def test_four_cases_close_them_on_any_draw():
     for seed in range(50):
         x = balanced(np.random.default_rng(seed), 6)
-        below = negatives(np.random.default_rng(seed), 3), 1.0
+        below = negatives(np.random.default_rng(seed), 1), 1.0
         assert gaps_of(lambda x, c: x.mean() + c, (x, 0.0), (x, -2.0), (0 * x, 1.0), below) == []
 
 
 def test_what_the_reference_cannot_answer_does_not_apply():
-    assert gaps_of(lambda x: np.log(x).sum(), (np.array([1.0, 2.0, 6.0]),)) == ["ties in x"]
+    cases = (np.array([1.0, 2.0, 6.0]),), (np.array([2.0]),)
+    assert gaps_of(lambda x: np.log(x).sum(), *cases) == ["ties in x"]
     assert gaps_of(lambda n: 1 / n, (3,)) == []
 
 
 def test_an_author_can_rule_a_structure_out_with_a_reason():
     case = np.array([1.0, 2.0, 2.0]), 3.0
     reference = lambda x, c: x.sum() * c  # noqa: E731
-    assert gaps_of(reference, case, inapplicable=positive("x") | non_negative("c")) == ["zero in c"]
+    reasons = positive("x") | non_negative("c") | several("x", "it is a sum")
+    assert gaps_of(reference, case, inapplicable=reasons) == ["zero in c"]
     assert "zero in c" in gaps_of(reference, case, inapplicable={"zero in c": ""})
 
 
@@ -97,7 +101,7 @@ def test_extremes_are_wanted_apart_and_together_where_there_is_an_exponential():
 
 def test_a_number_beside_an_array_of_zeros_closes_no_gap():
     x = balanced(np.random.default_rng(0), 6)
-    cases = (x, -2.0), (x - 1, 1.0), (np.zeros(3), 0.0)
+    cases = (x, -2.0), (np.array([-1.0]), 1.0), (np.zeros(3), 0.0)
     assert gaps_of(lambda x, c: x.mean() + c, *cases) == ["zero in c"]
 
 
@@ -108,3 +112,40 @@ def test_a_structure_that_is_ruled_out_must_not_come_by_luck():
     promise = {"ties in x": "a PMF lists each value once"}
     found = gaps(Code("example", lambda x: x.sum(), cases, inapplicable=promise))
     assert "ties in x is ruled out but drawn" in found
+
+
+def sizes_of(reference, *cases):
+    return [gap for gap in gaps_of(reference, *cases) if gap.startswith(("fewest", "one"))]
+
+
+def test_arrays_that_share_a_length_are_cut_together():
+    x, y = numbers(np.random.default_rng(0), 2, 5)
+    assert sizes_of(lambda x, y: x @ y, (x, y)) == ["fewest rows in x"]
+    assert sizes_of(lambda x, y: x @ y, (x, y), (x[:2], y[:2])) == ["fewest rows in x"]
+    assert sizes_of(lambda x, y: x @ y, (x, y), (x[:1], y[:1])) == []
+
+
+def test_the_fewest_rows_are_two_if_the_reference_warns_on_one():
+    def reference(x):
+        return np.nan_to_num(x.var(ddof=1))
+
+    x = np.array([1.0, 2.0, 6.0])
+    assert sizes_of(reference, (x,)) == ["fewest rows in x"]
+    assert sizes_of(reference, (x,), (x[:2],)) == []
+
+
+def test_a_result_for_each_point_needs_no_case_of_one_point():
+    assert sizes_of(lambda x: 2 * x, (np.array([1.0, 2.0, 6.0]),)) == []
+
+
+def test_a_column_of_ones_is_no_feature_and_a_square_matrix_is_no_table():
+    def predict(w, X):
+        return X @ w
+
+    rng = np.random.default_rng(0)
+    plain, with_ones = ([(numbers(rng, d), numbers(rng, 5, d)) for d in (3, 2, 1)] for _ in "ab")
+    for _, X in with_ones:
+        X[:, 0] = 1
+    assert sizes_of(predict, *plain[:2]) == sizes_of(predict, with_ones[0]) == ["one feature in X"]
+    assert sizes_of(predict, *plain) == sizes_of(predict, *with_ones[:2]) == []
+    assert sizes_of(lambda H: np.trace(H), (numbers(rng, 3, 3),)) == []
