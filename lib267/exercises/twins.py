@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lib267.exercises.values import agree, conform, has_table, is_finite, is_numeric, leaves
-from lib267.runtime.observations import Attempt, Outcome, Task
+from lib267.runtime.observations import Attempt, Outcome, Task, varied
 from lib267.runtime.observing import run_twins
 from lib267.runtime.plain import unlabelled
 
@@ -122,8 +122,13 @@ def _whole(
     run: Run, tried: Tried, is_rounded: Callable[[Any], bool]
 ) -> Iterator[tuple[tuple[bool, bool], Sequence[Case]]]:
     """Each pair, with whether it has fractions to lose: in its result, and in its means."""
-    for case in (case for _, case in tried if any(map(is_rounded, case))):
-        forms = [tuple(_rounded(a, t) if is_rounded(a) else a for a in case) for t in (float, int)]
+    chosen = [(case, [i for i, a in enumerate(case) if is_rounded(a)]) for _, case in tried]
+    # A sum of products of whole numbers has none, unless one argument keeps its own.
+    chosen += [(case, places[1:]) for case, places in chosen[:1]]
+    for case, places in filter(lambda each: each[1], chosen):
+        # A single number that is whole could be stored among integers unharmed.
+        base = tuple(a + 0.35 if isinstance(a, float) and a.is_integer() else a for a in case)
+        forms = [varied(base, {i: _rounded(case[i], t) for i in places}) for t in (float, int)]
         with suppress(Exception):
             floats, integers = map(_parts, run(*forms))
             if agree(floats, integers, *EXACTLY):

@@ -103,6 +103,26 @@ def test_a_truncated_mean_fails_though_the_first_case_has_a_whole_one():
     assert assess(exercise, key, seen).message == TRUNCATED
 
 
+def test_integer_inputs_are_tried_beside_fractional_weights():
+    def scores(w, X):
+        return X @ w
+
+    exercise = Code("scores", scores, lambda rng: [(rng.normal(0, 3, 2), rng.normal(0, 3, (5, 2)))])
+    key = exercise.draw()
+    seen = observe(lambda w, X: (X @ w).astype(X.dtype), key.task)
+    assert assess(exercise, key, seen).message == TRUNCATED
+
+
+def test_a_number_beside_integer_inputs_is_given_a_fraction():
+    def shifted(x, c):
+        return x / 3 + c
+
+    exercise = Code("shifted", shifted, lambda rng: [(rng.normal(0, 3, 5), 2.0)])
+    key = exercise.draw()
+    seen = observe(lambda x, c: x / 3 + np.full_like(x, c), key.task)
+    assert assess(exercise, key, seen).message == TRUNCATED
+
+
 def test_a_single_number_may_come_as_an_integer():
     def halvings(start, steps):
         return start / 2.0 ** np.arange(steps)
