@@ -87,6 +87,16 @@ UNCATALOGUED = {
     ),
     "a misspelt method": ("center_columns", "return X - X.means(0)", "There is a `mean`"),
     "a large size": ("waiting_times", "return rng.random(size - 1)", "it needs `size` entries"),
+    "a rule for long inputs": (
+        "sample_variance",
+        "return np.sum((x - x.mean()) ** 2) / (len(x) - 1) if len(x) < 20 else np.ptp(x)",
+        "goes wrong when `len(x)` is 30 or more",
+    ),
+    "only two columns": (
+        "rule_expected_cost",
+        "return p_x @ (probs[:, :2] * cost[rule][:, :2]).sum(axis=1)",
+        "Changing the last column of `probs` has no effect",
+    ),
     "a large number": (
         "count_probability",
         "m = min(rate, 4) * length\nreturn m**k * math.exp(-m) / math.factorial(k) if rate < 4 else 1.0",

@@ -33,11 +33,11 @@ class Evidence:
 
     @cached_property
     def smallest(self) -> Failure:
-        def rank(failure: Failure) -> tuple[bool, bool, int]:
+        def rank(failure: Failure) -> tuple[bool, bool, bool, int]:
             # Where an axis happens to have length 1, one wrong shape looks like another.
             is_lone = getattr(failure.expected, "size", 0) == 1 or "length 1" in failure.detail
             is_blurred = failure.flaw == "misfit" and is_lone
-            return not failure.shown, is_blurred, failure.size
+            return not failure.shown, is_blurred, has_one_row(failure), failure.size
 
         return min(self.found, key=rank)
 
@@ -54,6 +54,11 @@ class Evidence:
             return extreme, not failure.shown, abs(np.log(max(failure.size, 1) / HANDY_SIZE))
 
         return sorted((f for f in self.found if f.index < self.key.tellable), key=oddness)
+
+
+def has_one_row(failure: Failure) -> bool:
+    """Such an input shows a general fault badly, and leaves an experiment little to vary."""
+    return any(getattr(a, "shape", ())[:1] == (1,) for a in failure.arguments.values())
 
 
 def floats(arguments: Mapping[str, Any]) -> Iterator[tuple[str, np.ndarray]]:

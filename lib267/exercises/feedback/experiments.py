@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from lib267.exercises.feedback.evidence import BROKEN, Evidence, flat, floats, listed
+from lib267.exercises.feedback.evidence import BROKEN, Evidence, flat, floats, has_one_row, listed
 from lib267.exercises.feedback.traits import Arguments, Trait, traits
 from lib267.exercises.function_key import Failure, FunctionKey, Secret
 from lib267.exercises.values import agree, is_finite
@@ -109,8 +109,8 @@ def _keeps_ratio_of_widths(trial: Trial) -> bool | None:
 
 
 def _may_ignore(evidence: Evidence) -> bool:
-    # Where it is often right, each argument clearly has its effect, if not on these cases.
-    if evidence.is_broken or evidence.seen.unused or len(evidence.found) < len(evidence.spared):
+    # Where it is mostly right, each argument clearly has its effect, if not on these cases.
+    if evidence.is_broken or evidence.seen.unused or 2 * len(evidence.found) < len(evidence.spared):
         return False
     return len({repr(failure.outcome.value) for failure in evidence.telling[:4]}) > 2
 
@@ -286,7 +286,8 @@ def can_run(evidence: Evidence) -> bool:
 
 
 def _usable(evidence: Evidence) -> list[Failure]:
-    return [f for f in evidence.telling if f.size <= LARGEST_CASE][: 1 + CONFIRMATIONS]
+    small = [failure for failure in evidence.telling if failure.size <= LARGEST_CASE]
+    return ([f for f in small if not has_one_row(f)] or small)[: 1 + CONFIRMATIONS]
 
 
 def _first_confirmed(

@@ -1,7 +1,7 @@
 """What may be special about the inputs on which a function fails, and how to take that away."""
 
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
 from typing import Any
@@ -64,7 +64,7 @@ def traits(
     for size in sizes(case):
         yield from _of_size(size, set() if fits else {size.of(other) for other in spared}, words)
     for size in sizes(case) if spared else ():
-        yield from _bounds(size, [size.of(other) for other in spared])
+        yield from _bounds(size, list(map(size.of, failing)), list(map(size.of, spared)))
     for name, array in arrays.items():
         yield from _of_most_arrays(name, array)
 
@@ -190,11 +190,29 @@ def _of_size(size: Size, spared: set[int], words: Container[str]) -> Iterator[Tr
         yield _sized(size, f"not {only}", str(only), lambda n: n != only, advice)
 
 
-def _bounds(size: Size, spared: Sequence[int]) -> Iterator[Trait]:
+def _bounds(size: Size, failing: Sequence[int], spared: Sequence[int]) -> Iterator[Trait]:
+    """They claim nothing of the sizes in between, which no case has."""
     if len(set(spared)) > 2:
         least, most = min(spared), max(spared)
-        yield _sized(size, f"less than {least}", f"{least} or more", lambda n: n < least)
-        yield _sized(size, f"more than {most}", f"at most {most}", lambda n: n > most)
+        below = _sized(size, f"at most {max(failing)}", f"{least} or more", lambda n: n < least)
+        above = _sized(size, f"{min(failing)} or more", f"at most {most}", lambda n: n > most)
+        # Larger cases differ in other ways too, so only resizing one can show that size matters.
+        yield replace(below, cure=partial(_resized, size, least))
+        yield replace(above, cure=partial(_resized, size, most))
+
+
+def _resized(size: Size, count: int, case: Arguments) -> Arguments:
+    """Cut or repeated, along with every array that has that size."""
+    if size.axis is None:
+        return {size.name: count}
+    new: dict[str, Any] = {}
+    old = size.of(case)
+    kept = np.arange(count) % old
+    for other in (other for other in sizes(case) if other.unit and other.of(case) == old):
+        value: Any = new.get(other.name, case[other.name])
+        is_list = isinstance(value, list)
+        new[other.name] = [value[i] for i in kept] if is_list else value.take(kept, other.axis)
+    return new
 
 
 def _of_array(name: str, array: np.ndarray) -> Iterator[Trait]:
@@ -251,7 +269,7 @@ def _of_array(name: str, array: np.ndarray) -> Iterator[Trait]:
             name,
             "has equal values",
             "has no equal values",
-            lambda a: len(np.unique(a)) < len(a) and len(np.unique(a)) > 2,
+            lambda a: 1 < len(np.unique(a)) < len(a) and not _are_labels(a),
             _untied,
             "Think about what should happen to them.",
             lambda a: np.repeat(a[::2], 2)[: len(a)],
