@@ -61,6 +61,8 @@ REDUCTIONS |= {"concatenate", "stack", "cumsum", "sort", "any", "all", "logsumex
 EARLY = "is it indented too far, so that the loop ends in its first round"
 FALSE_ZERO = "is it meant that the number 0 counts as false there"
 NEEDLESS = "does the exercise ask for this special case at all"
+#: These round a value or keep it in bounds. A change to the bound may only switch them off.
+LIMITS = ("int", "round", "min", "max", "minimum", "maximum", "clip")
 ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div)
 ALTERNATIVES = {
     "sum": "prod cumsum max",
@@ -403,6 +405,12 @@ def special_cases(node: Any) -> Edits:
                 (side, "does the exercise ask for both conditions in `{}`")
                 for side in (left, right)
             )
+        case ast.Call(args=[first, *rest]) if called_name(node) in LIMITS:
+            for value in (first, *rest[:1]):
+                if not isinstance(value, ast.Constant) and (
+                    rest or called_name(node) in LIMITS[:2]
+                ):
+                    yield value, f"does the exercise ask for `{called_name(node)}` there at all"
         case ast.comprehension(ifs=[_, *_]):
             yield changed(node, ifs=[]), NEEDLESS
         case ast.Subscript(whole, ast.Compare(), ast.Load()):
@@ -456,7 +464,7 @@ def placements(block: list[ast.stmt]) -> Iterator[tuple[list[ast.stmt], ast.stmt
             for earlier in before:
                 again = [*before, changed(here, body=[earlier, *here.body]), *after]
                 yield again, earlier, "should it run once, or afresh on every round of the loop"
-        if after:
+        if after and not isinstance(after[0], ast.Return):  # or the line would only be left out
             yield (
                 [*before, after[0], here, *after[1:]],
                 here,

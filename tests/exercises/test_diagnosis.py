@@ -258,6 +258,24 @@ def test_a_time_out_names_its_loop_if_there_is_no_doubt(loops, words):
     assert words in Session().check("line", MISSING, names, 0.05).message
 
 
+def test_a_trait_is_not_blamed_if_any_small_change_cures_the_failure():
+    body = (
+        "gaps = np.abs(joint - np.outer(joint.sum(axis=1), joint.sum(axis=0)))\n"
+        "return (gaps * (joint > 0)).max()"
+    )
+    exercise = replace(exercise_called("dependence_gap"), mistakes=())
+    assert "eigenvalue" not in diagnosed(exercise, body).message
+
+
+def test_a_mistake_is_not_named_from_a_few_cases_if_it_would_spoil_the_rest():
+    body = (
+        "bells = dict(zip(means, zip(weights, variances)))\n"
+        "return sum(w * np.exp(-((x - m) ** 2) / (2 * v)) / np.sqrt(2 * np.pi * v)"
+        " for m, (w, v) in bells.items())"
+    )
+    assert "behaves" not in diagnosed(exercise_called("mixture_pdf"), body).message
+
+
 def test_each_part_gets_its_own_mistake():
     body = "return np.abs(predictions.mean(axis=0) - truth).mean(), predictions.std(axis=0).mean()"
     message = diagnosed(exercise_called("bias_variance_split"), body).message

@@ -78,7 +78,7 @@ def test_a_missing_copy_is_not_taken_for_another_step():
 
 def test_no_change_is_offered_that_only_switches_code_off():
     assert "indented" not in (pointer(goes_on_too_long) or "")
-    assert "does `int` belong there" in pointer(rounds)
+    assert "ask for `int` there at all" in pointer(rounds)
 
 
 @pytest.mark.parametrize(
@@ -314,3 +314,12 @@ def f(y_hat, y):
         total, i = total + (y_hat[i] - y[i]) ** 2, i + 1
     return total / len(y)"""
     assert "ask for both conditions" in pointer(cell(source)["f"])
+
+
+def test_a_floor_is_questioned_and_not_moved_out_of_the_way():
+    source = """
+def f(y_hat, y):
+    error = np.mean((y_hat - y) ** 2)
+    error = max(error, 1e6)
+    return error"""
+    assert "ask for `max` there at all" in pointer(cell(source)["f"])

@@ -147,7 +147,8 @@ PLAIN = (
 #: What a warning says about a result that is not finite.
 CURES = [
     (r"overflow", "Rearrange the formula so that no step gets huge."),
-    (r"empty slice|[Dd]egrees of freedom", "A slice or a mask selects too few entries to average."),
+    (r"empty slice", "A slice or a mask selects too few entries to average."),
+    (r"[Dd]egrees of freedom", "A variance is taken of no entries, or of one with `ddof=1`."),
     (r"in log", "It takes the logarithm of 0, or of a negative number."),
     (r"in sqrt", "It takes the square root of a negative number."),
     (r"divide", "It divides by 0, or one infinite number by another."),

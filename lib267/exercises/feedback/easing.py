@@ -19,7 +19,9 @@ Easing = Callable[[Arguments], Arguments]
 
 
 def imitation_when_eased(evidence: Evidence) -> str | None:
-    if evidence.smallest.flaw != "values" or not can_run(evidence):
+    # An answer that is often right has a fault in a special case, and easing would only find that.
+    is_often_right = len(evidence.found) < len(evidence.spared)
+    if is_often_right or evidence.smallest.flaw != "values" or not can_run(evidence):
         return None
     for clause, ease in list(_easings(evidence))[:MOST_EASINGS]:
         with suppress(Exception, TimeUp):  # the author's code was not written for this input

@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -57,6 +57,8 @@ class Experiment:
     vary: Callable[[Arguments], Arguments]
     #: Does a trial bear the finding out? None if it says nothing either way.
     supports: Callable[[Trial], bool | None]
+    #: Another change. If that bears the finding out as well, it is a coincidence.
+    control: Callable[[Arguments], Arguments] | None = None
 
 
 def no_effect(evidence: Evidence) -> str | None:
@@ -189,8 +191,26 @@ def _shared_traits(evidence: Evidence) -> list[tuple[Trait, float]]:
 
 def _first_cure(evidence: Evidence, suspected: Sequence[Trait]) -> str | None:
     is_cured = partial(_is_cured, evidence)
-    cures = [Experiment(_finding(t, evidence), t.cure, is_cured) for t in suspected if t.cure]
+    cures = [
+        Experiment(_finding(trait, evidence), trait.cure, is_cured, partial(_placebo, trait))
+        for trait in suspected
+        if trait.cure
+    ]
     return _first_confirmed(evidence, cures)
+
+
+def _placebo(trait: Trait, case: Arguments) -> Arguments:
+    """A slight change to every real argument that can have one and keep the trait."""
+    changes: dict[str, Any] = {}
+    for name in _nudgeable(case):
+        if type(value := case[name]) is not int:
+            step = 0.013 * (np.abs(value) + (value == 0))
+            uneven = 1.5 + np.cos(np.arange(np.size(value))).reshape(np.shape(value))
+            for new in (value + step * uneven[()], value + step):
+                if _holds(trait, {**case, **changes, name: new}):
+                    changes[name] = new
+                    break
+    return changes
 
 
 def _sets_off(trait: Trait, evidence: Evidence) -> bool:
@@ -302,11 +322,20 @@ def _first_confirmed(
         for experiment in itertools.compress(experiments, first):
             more = _verdicts(evidence, [(experiment, f) for f in usable if f is not lead])
             allowed = 0 if strict else more.count(True) // 2
-            if more.count(False) <= allowed and more.count(True) >= min(1 + strict, len(more)):
+            holds = more.count(False) <= allowed and more.count(True) >= min(1 + strict, len(more))
+            if holds and not _is_coincidence(evidence, experiment):
                 return experiment.finding
         if strict and set(first) != {None}:  # with zero weights, say, nothing has an effect
             break
     return None
+
+
+def _is_coincidence(evidence: Evidence, experiment: Experiment) -> bool:
+    if not experiment.control:
+        return False
+    control = replace(experiment, vary=experiment.control)
+    verdicts = _verdicts(evidence, [(control, failure) for failure in _usable(evidence)])
+    return 2 * verdicts.count(True) > len(verdicts)
 
 
 def _verdicts(evidence: Evidence, plan: Sequence[tuple[Experiment, Failure]]) -> list[bool | None]:

@@ -62,7 +62,7 @@ def missing_return(evidence: Evidence) -> str | None:
             " `return` missing? Vectors and matrices arrive as numpy arrays."
         )
     printed = " Printing a value does not return it." * bool(evidence.smallest.outcome.printed)
-    return f"Your function returned `None`. Is a `return` missing?{printed}"
+    return f"Your function returned `None`. Is a `return` missing, or its value never set?{printed}"
 
 
 def misfit(evidence: Evidence) -> str | None:
@@ -182,10 +182,9 @@ CLUES: list[Explanation] = [
     trigger,
     numbers.resemblance,
     wrong_interval,
-    easier_input,
-    no_effect_on_part,
 ]
-#: or, if no small change mends it either, with the first of these,
+#: or, if no small change mends it either, with the first of these, the quick ones first,
+WEAK_CLUES: list[Explanation] = [easier_input, no_effect_on_part]
 LAST_CLUES: list[Explanation] = [partial_imitation, imitation_when_eased]
 #: and ends with every one of these. The last resort is `one_small_change`.
 REMARKS: list[Explanation] = [
@@ -255,14 +254,14 @@ def _diagnosis(evidence: Evidence, count: str) -> list[str | None]:
         cause = count * (not symptom) if pointer and unnamed > 1 else cause
         return [_unguessed(symptom), cause, clue, *remarks, pointer]
     parts, clue = _first([numbers.wrong_parts], evidence), _first(CLUES, evidence) or ""
-    is_told = clue or (symptom and evidence.smallest.flaw != "misfit")
+    weak = clue or _first(WEAK_CLUES, evidence)
+    is_told = weak or (symptom and evidence.smallest.flaw != "misfit")
     pointer = None
     if not _is_plain(evidence) and (evidence.context.is_patient or not is_told):
         pointer = _first([one_small_change], evidence)
-    clue = clue or _first(LAST_CLUES * (not pointer), evidence) or ""
+    clue = _finding(clue) if pointer else weak or _first(LAST_CLUES, evidence) or ""
     if pointer or evidence.seen.unused:
         symptom = _unguessed(symptom)
-    clue = _finding(clue) if pointer else clue
     said = [
         symptom or count,
         parts,

@@ -212,6 +212,9 @@ class _LineUp:
             alike = [case for case in wrong if self._is_alike(suspect, factor, case)]
             # On a few special cases, such as those with zeros, many a mistake gives the same.
             is_many = 3 * len(alike) > len(self._failing) or suspect is right
+            # Where the answer is right, a mistake that it really makes does no harm either.
+            spared = (case for case in self._got if case not in self._failing)
+            is_many &= all(self._is_alike(suspect, factor, case) for case in spared)
             if len(alike) > 1 and is_many and varied & {*alike} and self._is_beyond_luck(alike):
                 scores.append(Match(len(alike) / len(self._failing), suspect, factor))
         best = [match for match in scores if match.share == max(m.share for m in scores)]

@@ -141,10 +141,10 @@ def _fixed_sizes(samples: Sequence[Sample]) -> Iterator[str]:
             n = np.concatenate([[len(s.arguments[name])] * s.expected.size for s in samples])
             for way, power in (("multiplied", 1.0), ("divided", -1.0)):
                 if got.any() and np.ptp(n) and (factor := _factor(expected * n**power, got)):
-                    yield (
-                        f"is {factor} times the right one, {way} by `len({name})`. Is a fixed"
-                        " number used where that length belongs?"
-                    )
+                    ratio = float(Fraction(factor)) ** -power
+                    advice = " Is a fixed number used where that length belongs?"
+                    is_count = ratio > 2 and abs(ratio - round(ratio)) < 1e-3 * ratio
+                    yield f"is {factor} times the right one, {way} by `len({name})`.{advice * is_count}"
 
 
 def _echoes(argument: Any, pick: Callable[[np.ndarray], Any], got: np.ndarray) -> bool:

@@ -50,8 +50,10 @@ def traits(
     )
     for name, bound in product(arrays, (n for n, v in case.items() if isinstance(v, float))):
         yield _on_the_boundary(name, bound)
+    # One case may hold only 0s and 1s by chance.
+    labels = {n for n in arrays if all(_are_labels(np.asarray(c[n])) for c in [*failing, *spared])}
     for name, array in arrays.items():
-        yield from _of_array(name, array)
+        yield from _of_array(name, array, name in labels)
         if array.ndim == 2 and not fits:  # no experiment can confirm it, so the shapes must
             yield _about(name, "is not square", "is square", lambda a: a.shape != a.T.shape)
     for name, value in case.items():
@@ -66,7 +68,7 @@ def traits(
     for size in sizes(case) if spared else ():
         yield from _bounds(size, list(map(size.of, failing)), list(map(size.of, spared)))
     for name, array in arrays.items():
-        yield from _of_most_arrays(name, array)
+        yield from _of_most_arrays(name, array, name in labels)
 
 
 def _counts(case: Arguments) -> list[str]:
@@ -134,7 +136,7 @@ def _of_number(
         present, absent = f"is not {value:g}", f"is {value:g}"
         return _about(name, present, absent, lambda a: a != value, lambda _: value, advice)
 
-    yield other_than(0.0, f"So look at the part that uses `{name}`.")
+    yield other_than(0.0, f"So the fault is in a part that vanishes when `{name}` is 0.")
     if max(values) >= 1:  # a probability of 1 would make most things right
         yield other_than(1.0, f"So look at where, and to what power, `{name}` comes in.")
     if len(spared) > 2 and min(values) > (most := max(spared)) > 0:
@@ -159,6 +161,7 @@ def _on_the_boundary(name: str, bound: str) -> Trait:
         lambda case: case[bound] and (np.abs(case[name]) == abs(case[bound])).any(),
         lambda case: {bound: case[bound] * 1.001},
         "Which side of your comparisons does that entry fall on?",
+        lambda case: {bound: float(np.abs(case[name]).max())},
     )
 
 
@@ -197,7 +200,8 @@ def _bounds(size: Size, failing: Sequence[int], spared: Sequence[int]) -> Iterat
         below = _sized(size, f"at most {max(failing)}", f"{least} or more", lambda n: n < least)
         above = _sized(size, f"{min(failing)} or more", f"at most {most}", lambda n: n > most)
         # Larger cases differ in other ways too, so only resizing one can show that size matters.
-        yield replace(below, cure=partial(_resized, size, least))
+        if size.unit:  # a count of 0 or 1 has a trait of its own
+            yield replace(below, cure=partial(_resized, size, least))
         yield replace(above, cure=partial(_resized, size, most))
 
 
@@ -215,7 +219,7 @@ def _resized(size: Size, count: int, case: Arguments) -> Arguments:
     return new
 
 
-def _of_array(name: str, array: np.ndarray) -> Iterator[Trait]:
+def _of_array(name: str, array: np.ndarray, are_labels: bool) -> Iterator[Trait]:
     yield _about(
         name,
         "holds whole numbers",
@@ -224,7 +228,7 @@ def _of_array(name: str, array: np.ndarray) -> Iterator[Trait]:
         lambda a: a.astype(float),
         "An array of whole numbers drops the fractions of whatever is stored in it.",
     )
-    if not _are_labels(array):
+    if not are_labels:
         yield _about(
             name,
             "has a 0",
@@ -238,7 +242,7 @@ def _of_array(name: str, array: np.ndarray) -> Iterator[Trait]:
         "has only one value",
         "has different values",
         lambda a: np.ptp(a) == 0,
-        _both_labels if _are_labels(array) else None,
+        _both_labels if are_labels else None,
     )
     yield _about(
         name,
@@ -269,7 +273,7 @@ def _of_array(name: str, array: np.ndarray) -> Iterator[Trait]:
             name,
             "has equal values",
             "has no equal values",
-            lambda a: 1 < len(np.unique(a)) < len(a) and not _are_labels(a),
+            lambda a: len(np.unique(a)) < len(a) and not are_labels,
             _untied,
             "Think about what should happen to them.",
             lambda a: np.repeat(a[::2], 2)[: len(a)],
@@ -284,7 +288,7 @@ def _of_array(name: str, array: np.ndarray) -> Iterator[Trait]:
         )
 
 
-def _of_most_arrays(name: str, array: np.ndarray) -> Iterator[Trait]:
+def _of_most_arrays(name: str, array: np.ndarray, are_labels: bool) -> Iterator[Trait]:
     """Nearly every input has these, so only an experiment can show that they matter."""
 
     def in_order(case: Arguments) -> Arguments:
@@ -308,7 +312,7 @@ def _of_most_arrays(name: str, array: np.ndarray) -> Iterator[Trait]:
             lambda case: (np.diff(case[name]) <= 0).any(),
             rising,
         )
-    if _are_labels(array):
+    if are_labels:
         for label in (0, 1):
             yield _about(
                 name,
@@ -376,7 +380,7 @@ def _of_most_arrays(name: str, array: np.ndarray) -> Iterator[Trait]:
 
 
 def _untied(array: np.ndarray) -> np.ndarray:
-    return array + 0.01 * array.std() * np.cos(np.arange(len(array)))
+    return array + 0.01 * (array.std() or 1) * np.cos(np.arange(len(array)))
 
 
 def _are_labels(array: np.ndarray) -> bool:
