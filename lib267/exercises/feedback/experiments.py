@@ -317,7 +317,7 @@ def _first_confirmed(
     usable = _usable(evidence)
     if not (experiments and usable and can_run(evidence)):
         return None
-    for lead in usable[:2]:
+    for number, lead in enumerate(usable[:3]):
         first = _verdicts(evidence, [(experiment, lead) for experiment in experiments])
         for experiment in itertools.compress(experiments, first):
             more = _verdicts(evidence, [(experiment, f) for f in usable if f is not lead])
@@ -327,6 +327,10 @@ def _first_confirmed(
                 return experiment.finding
         if strict and set(first) != {None}:  # with zero weights, say, nothing has an effect
             break
+        if number:  # a third case is only for those on which the second said nothing
+            experiments = [
+                e for e, verdict in zip(experiments, first, strict=True) if verdict is None
+            ]
     return None
 
 

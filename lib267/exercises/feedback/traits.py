@@ -242,7 +242,7 @@ def _of_array(name: str, array: np.ndarray, are_labels: bool) -> Iterator[Trait]
         "has only one value",
         "has different values",
         lambda a: np.ptp(a) == 0,
-        _both_labels if are_labels else None,
+        _both_labels if are_labels else _untied,
     )
     yield _about(
         name,
