@@ -14,6 +14,9 @@ TOY_DESIGN = np.column_stack([np.ones(3), TOY_X])
 #: Shifts and scales that put a density's inputs beyond the range of `exp`, but not its exponent.
 FAR_OFF = [(900.0, 1.0), (-900.0, 1.0), (0.0, 500.0)]
 
+#: Targets as large as house prices, whose squared errors pass any "big number" that starts a search.
+PRICE = 1e6
+
 #: A right answer fails one of these tests less than once in 10⁹ runs.
 FALSE_ALARM = 1e-9
 STANDARD_ERRORS = 6.5
@@ -55,6 +58,16 @@ def balanced(rng: Rng, n: int, *columns: int) -> Array:
 def balanced_design(rng: Rng, n: int, d: int) -> Array:
     """A column of ones, then d balanced features."""
     return np.column_stack([np.ones(n), balanced(rng, n, d)])
+
+
+def constant_design(rng: Rng, n: int) -> Array:
+    """A column of ones, a feature, and a feature that is constant but is not the intercept."""
+    return np.column_stack([design(rng, n, 1), np.full(n, 2.0)])
+
+
+def faint_design(rng: Rng, n: int, d: int) -> Array:
+    """A design whose features are thousandths, so that XᵀX is invertible with a tiny determinant."""
+    return np.column_stack([np.ones(n), numbers(rng, n, d) / 1000])
 
 
 def extremes(rng: Rng, n: int) -> Iterator[Array]:

@@ -30,6 +30,7 @@ def event_space_cases(rng: Rng) -> Cases:
         yield omega, [a, omega - a, set(), b, omega - b, omega]
         # Closed under complements and disjoint unions, but not under overlapping ones.
         yield omega, [set(), *(u | v for u, v in combinations((a, b, c, d), 2)), omega]
+    yield {1, 2, 3}, [set(), {1}, {2, 3}, {1}, {1, 2, 3}]  # one event is listed twice
 
 
 @code(
@@ -61,6 +62,7 @@ def variable_cases(rng: Rng) -> Cases:
         yield random_pmf(rng, outcomes), rng.choice([-3, -1, 0, 2, 6, 9], outcomes)
     yield np.array([0.25, 0.0, 0.25, 0.375, 0.125]), np.array([0, -2, -2, 0, 4])
     yield random_pmf(rng, 5), np.zeros(5, int)
+    yield np.array([0.25, 0.0, 0.75]), np.array([4, 1, 4])  # a value of probability 0
 
 
 @code(cases=variable_cases, topics="2.1 2.3 2.4")

@@ -67,6 +67,7 @@ def mean_cases(rng: Rng) -> Cases:
         yield numbers(rng, runs, n), round(rng.uniform(0.5, 2), 1), round(rng.uniform(2, 5), 1)
     yield balanced(rng, 6, 3), 0.0, 3.0
     yield balanced(rng, 6, 3).T.copy(), -1.5, 2.0  # every run's mean is 0
+    yield numbers(rng, 4, 4), 0.5, 3.0  # as many runs as draws
 
 
 @code(cases=mean_cases, topics="2.8 2.15")

@@ -14,6 +14,8 @@ def margin_cases(rng: Rng) -> Cases:
     for n, delta in [(1, 0.25), (50, 0.1), (300, 0.01)]:
         yield round(rng.uniform(2, 30), 1), n, delta
     yield 0.0, 10, 0.1
+    for delta in (0.001, 0.8):
+        yield 6.0, 40, delta
 
 
 @code(cases=margin_cases, topics="3.6")
@@ -124,6 +126,9 @@ def size_cases(rng: Rng) -> Cases:
         yield round((high - low) * rng.uniform(0.03, 0.09), 3), delta, low, high
     yield 0.3, 0.1, -4.0, 0.0
     yield 0.2, 0.05, -5.0, -2.0
+    for delta in (0.001, 0.8):
+        yield 0.2, delta, 0.0, 2.0
+    yield 0.79, 0.1, 0.0, 5.0  # 60.001 must still be rounded up
 
 
 @code(cases=size_cases, topics="3.5 3.8")

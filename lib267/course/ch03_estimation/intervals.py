@@ -16,6 +16,8 @@ def interval_cases(rng: Rng) -> Cases:
     yield np.zeros(5), 2.0, 0.2
     yield negatives(rng, 9), 0.5, 0.1
     yield np.array([2.5]), 4.0, 0.1
+    for delta in (0.001, 0.8):
+        yield numbers(rng, 4, mean=3), 2.5, delta
 
 
 @code(cases=interval_cases, topics="3.4", forbid="interval", inapplicable=positive("var"))

@@ -7,7 +7,7 @@ import scipy
 
 from lib267 import datasets, estimation
 from lib267.arguments import Array
-from lib267.course.cases import balanced, negatives, positive
+from lib267.course.cases import balanced, negatives, numbers, positive
 from lib267.course.ch03_estimation.intervals import gaussian_interval
 from lib267.course.ch03_estimation.spread import sample_variance
 from lib267.exercises import Cases, Rng, code
@@ -26,6 +26,8 @@ def lab_cases(rng: Rng) -> Cases:
     # The pilot, the main sample and the rest each have the mean 0.
     yield _survey(np.concatenate([balanced(rng, n) for n in (20, 31, 249)]), 20, 0.05, 30)
     yield _survey(negatives(rng, 100), 20, 0.1, 30)
+    for delta in (0.001, 0.8):  # the main sample is smaller than the pilot
+        yield _survey(numbers(rng, 60, mean=5), 30, delta, 12)
 
 
 @code(

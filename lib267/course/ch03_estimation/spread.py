@@ -16,6 +16,8 @@ def sample_cases(rng: Rng) -> Cases:
     for value in (0.0, 2.5):
         yield (np.full(4, value),)
     yield (negatives(rng, 5),)
+    # Close beside their size, but not equal. Halves keep every formula exact.
+    yield (100_000 + np.array([0.0, 0.5, 1.0, -0.5]),)
 
 
 @code(

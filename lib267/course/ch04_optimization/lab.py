@@ -64,6 +64,7 @@ def multistart_cases(rng: Rng) -> Cases:
         )
     yield SQUARE, SQUARE_GRADIENT, np.array([[1.0, -3.0], [0.0, 0.0], [2.0, 1.0], [-3.0, 2.0]]), 0
     yield TWO_VALLEYS, TWO_VALLEYS_GRADIENT, hilltop(rng, 4)[np.newaxis], 25
+    yield *rippled(rng, 3), distinct(rng, 3, 3, sd=3), 2  # as many starts as weights
 
 
 SEARCH = "backtracking_step(c, w, g, 2, 0.5, 0.1, {})"

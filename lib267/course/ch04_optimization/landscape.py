@@ -54,6 +54,8 @@ def hessian_cases(rng: Rng) -> Cases:
     patterns = [(1, 1, 1), (-1, -1, -1), (1, -1, -1), (1, 1, 0), (-1, -1, 0), (1, 0, -1), (1, -1)]
     for signs in [*patterns, (1e-3, 1), (-1e-3, -1), (1e-3, -1e-3), (1, 1, 1, -1)]:
         yield (symmetric(rng, signs * rng.uniform(1, 4, len(signs))),)
+    for signs in ((1, -1), (1, 1), (-1, -1)):  # outside the tolerance, though their product is not
+        yield (1e-6 * np.diag(signs),)
 
 
 NEEDS = {

@@ -62,6 +62,8 @@ def curvature_cases(rng: Rng) -> Cases:
     for d in (1, 2, 3, 5):
         yield symmetric(rng, rng.uniform(1, 6, d)).round(2), numbers(rng, d, mean=4, sd=1)
     yield np.diag([2.0, 5.0, 2.0, 1.0]), np.array([1.0, 1.0, -2.0, 0.0])
+    # Well conditioned, though the determinant is tiny.
+    yield symmetric(rng, rng.uniform(1, 3, 6)).round(2) / 1000, numbers(rng, 6, mean=4, sd=1)
 
 
 def direction_cases(rng: Rng) -> Cases:

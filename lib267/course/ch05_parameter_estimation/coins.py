@@ -57,6 +57,8 @@ def interval_cases(rng: Rng) -> Cases:
     for delta in (0.05, 0.01, 0.2, 0.4):
         yield parameter(rng, 0.8, 5), parameter(rng, 6, 30), delta
     yield parameter(rng, 6, 30), parameter(rng, 1, 5), 0.05
+    for delta in (0.001, 0.8):
+        yield 3.0, 4.5, delta
 
 
 @code(

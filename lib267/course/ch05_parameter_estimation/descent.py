@@ -18,6 +18,7 @@ def descent_cases(rng: Rng) -> Cases:
     yield waits(rng, 4, 400) + 800, -6.0, 0.5, 0.1, 5
     yield np.array([2.0, 0.0, 2.0, 7.0]), 0.0, 0.5, 1e-9, 60  # every move is tiny, but they add up
     yield np.array([2.5]), -1, 2, 0.2, 3  # one wait, and a start that is an integer
+    yield np.array([30.0, 50.0]), 0.0, 1.5, 0.01, 3  # a steep start
 
 
 @code(

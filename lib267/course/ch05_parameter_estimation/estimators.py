@@ -108,6 +108,8 @@ def gaussian_cases(rng: Rng) -> Cases:
     for n, mean in [(2, -3), (5, 10), (8, 1), (30, 200)]:
         yield (numbers(rng, n, mean=mean) + np.arange(n) / 8,)
     yield (balanced(rng, 6),)
+    # Close beside their size, but not equal. Halves keep every formula exact.
+    yield (100_000 + np.array([0.0, 0.5, 1.0, -0.5]),)
 
 
 @code(

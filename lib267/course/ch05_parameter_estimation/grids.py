@@ -41,6 +41,10 @@ def interval_cases(rng: Rng) -> Cases:
         yield np.arange(-3.0, 4), np.array(sixteenths) / 16, 0.25
     yield np.arange(-5.0, 0), np.array([0.04, 0.11, 0.5, 0.28, 0.07]), 0.2
     yield np.array([0.5]), np.ones(1), 0.2
+    grid = np.arange(1.0, 6)
+    yield grid, np.array([0.01, 0.02, 0.94, 0.02, 0.01]), 0.1  # both ends are one point
+    for delta in (0.001, 0.8):
+        yield grid, np.array([0.002, 0.3, 0.2, 0.496, 0.002]), delta
 
 
 @code(

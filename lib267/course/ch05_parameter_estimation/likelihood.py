@@ -48,6 +48,8 @@ def dice_cases(rng: Rng) -> Cases:
     yield np.array([[0.2, 0.8], [0.9, 0.1], [0.5, 0.5]]), np.zeros(5, int)
     yield np.array([[0.9, 0.1], [0.2, 0.8], [0.6, 0.4]]), np.array([1])
     yield np.array([[0.3, 0.7]]), np.array([1, 0, 1])
+    # As many dice as faces.
+    yield np.array([[0.5, 0.1, 0.4], [0.3, 0.6, 0.1], [0.6, 0.3, 0.1]]), np.array([0, 0, 0, 1])
 
 
 @code(

@@ -59,6 +59,8 @@ def lab_cases(rng: Rng) -> Cases:
     yield np.array([4.0, 9.0, 4.0, 1.0]), 0.0, 2.0, 5.0, 0.1
     yield waits(rng, 5, 400) + 800, 900.0, 2.0, 1500.0, 0.1
     yield np.array([4.0]), 3.0, 2.0, 5.0, 0.1
+    for delta in (0.001, 0.8):
+        yield np.array([4.0, 9.0, 2.0]), 3.0, 2.0, 5.0, delta
 
 
 @code(

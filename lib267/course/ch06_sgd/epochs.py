@@ -22,6 +22,7 @@ def shuffle_cases(rng: Rng) -> Cases:
     yield balanced(rng, 8, 2), balanced(rng, 8), rng
     yield numbers(rng, 6, 2), np.zeros(6), rng
     yield negatives(rng, 7, 2), negatives(rng, 7), rng
+    yield numbers(rng, 6, 6), rng.permutation(6) + 0.5, rng  # a square table
 
 
 def verify_shuffle(got: tuple[Array, Array], X: Array, y: Array, _: Rng) -> str | None:

@@ -47,6 +47,7 @@ def decay_cases(rng: Rng) -> Cases:
     for start in (np.zeros(2), balanced(rng, 6)):
         yield _towards(numbers(rng, 5, len(start))), start, 5, 2, 3, 0.3, rng
     yield _off_the_top, hilltop(rng, 3), 6, 1, 6, 0.5, rng
+    yield _towards(numbers(rng, 3, 2)), numbers(rng, 2), 3, 5, 2, 0.3, rng  # b is more than n
 
 
 def _record(run: Callable[[BatchGradient], Any], grad: BatchGradient) -> Any:

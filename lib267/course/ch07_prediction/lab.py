@@ -59,6 +59,8 @@ def lab_cases(rng: Rng) -> Cases:
     yield 0 * x_train, y_train, 0 * x_test, 0 * y_test, booking
     yield x_train, y_train, x_test[1:2], y_test[1:2], booking[1:2]
     yield x_train[1:2], y_train[1:2], 0 * x_test, y_test, booking
+    # The first group is never seen in the test, and the second outcome never in training.
+    yield x_train, np.array([0, 0, 0, 2, 2, 3]), np.array([1, 2, 2]), np.array([1, 3, 0]), booking
 
 
 @code(

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import balanced, distinct, numbers
+from lib267.course.cases import PRICE, balanced, distinct, numbers
 from lib267.course.ch07_prediction.costs import distributions
 from lib267.exercises import Cases, Rng, code
 
@@ -40,6 +40,7 @@ def constant_cases(rng: Rng) -> Cases:
     yield numbers(rng, 7), np.zeros(1), squared
     yield balanced(rng, 6) - 3, np.array([0.0, 3.0, -3.0, -5.0]), squared
     yield np.array([2.5]), np.array([0.0, 3.0, 5.0]), squared
+    yield PRICE * np.array([1.0, 2.0, 9.0]), PRICE * np.array([2.0, 5.0, 9.0]), squared
 
 
 Cost = Callable[[float, Array], Array]
@@ -132,6 +133,8 @@ def split_cases(rng: Rng) -> Cases:
     probs = np.array([[2, 2, 2, 2], [0, 8, 0, 0], [2, 0, 6, 0]] * 2) / 8
     for f in (balanced(rng, 6), np.zeros(6)):
         yield f, np.array([1, 1, 0, 2, 1, 3]) / 8, probs, np.array([-3.0, 0.0, 1.0, 2.0])
+    # As many inputs as values.
+    yield numbers(rng, 3), distributions(rng, 1, 3)[0], distributions(rng, 3, 3), distinct(rng, 3)
 
 
 @code(

@@ -7,7 +7,7 @@ import numpy as np
 
 from lib267 import features
 from lib267.arguments import Array
-from lib267.course.cases import TOY_X, balanced, negatives, numbers
+from lib267.course.cases import TOY_X, balanced, distinct, negatives, numbers
 from lib267.course.ch08_linear_regression.fitting import least_squares
 from lib267.course.ch08_linear_regression.model import predict
 from lib267.exercises import Cases, Rng, code
@@ -43,6 +43,7 @@ def curve_cases(rng: Rng) -> Cases:
     yield numbers(rng, 5), numbers(rng, 5, mean=3), 0, numbers(rng, 3)
     yield -TOY_X, negatives(rng, 3), 1, negatives(rng, 2)
     yield np.array([2.0]), np.array([3.5]), 0, np.array([1.0, 4.0])
+    yield TOY_X, np.array([1.0, 4.0, 2.0]), 2, np.array([-15.0, 20.0])  # far outside the data
 
 
 @code(cases=curve_cases, topics="8.5", forbid="polyfit Polynomial")
@@ -60,6 +61,8 @@ def monomial_cases(rng: Rng) -> Cases:
     for n, d, degree in [(3, 1, 3), (4, 3, 1), (5, 2, 3), (6, 3, 2), (5, 4, 3), (3, 2, 0)]:
         yield rng.uniform(1.1, 3, (n, d)).round(2) * rng.choice([-1, 1], (n, d)), degree
     yield balanced(rng, 8, 2), 2
+    # The first input is binary, so it equals its square. Both are columns all the same.
+    yield np.column_stack([np.arange(8) % 2, distinct(rng, 8)]), 2
 
 
 def _matches(a: Array, b: Array) -> Array:
@@ -125,6 +128,8 @@ def verify_monomials(got: Array, inputs: Array, degree: int) -> str | None:
         return _name_the_gap(wanted[:, missing], inputs, degree)
     if got.shape == wanted.shape:
         return None
+    if got.shape[1] < wanted.shape[1]:
+        return "merges_equal_columns"
     return "ones_twice" if (same[:, 1:].sum(axis=0) == 1).all() else "repeats_products"
 
 

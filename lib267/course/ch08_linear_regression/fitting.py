@@ -3,7 +3,7 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import TOY_DESIGN, TOY_Y, design, numbers, positive, several
+from lib267.course.cases import TOY_DESIGN, TOY_Y, design, faint_design, numbers, positive, several
 from lib267.course.ch08_linear_regression.losses import mse_gradient
 from lib267.course.structured import structured_data, structured_fits
 from lib267.exercises import Cases, Rng, code
@@ -16,6 +16,7 @@ def solve_cases(rng: Rng) -> Cases:
     yield numbers(rng, 8, 2), numbers(rng, 8)
     yield from structured_data(rng)
     yield TOY_DESIGN[1:], TOY_Y[1:]
+    yield faint_design(rng, 9, 3), numbers(rng, 9)
 
 
 @code(

@@ -4,7 +4,7 @@ import numpy as np
 
 from lib267 import datasets
 from lib267.arguments import Array
-from lib267.course.cases import balanced, numbers
+from lib267.course.cases import balanced, distinct, numbers
 from lib267.course.ch08_linear_regression.feature_maps import monomial_features
 from lib267.course.ch08_linear_regression.fitting import least_squares
 from lib267.course.ch08_linear_regression.model import predict
@@ -24,6 +24,9 @@ def scaling_cases(rng: Rng) -> Cases:
         yield numbers(rng, n, d, mean=5), numbers(rng, m, d, mean=7, sd=3)
     yield balanced(rng, 7, 2), balanced(rng, 6, 2)
     yield numbers(rng, 4, 70), numbers(rng, 3, 70)
+    yield distinct(rng, 9).reshape(3, 3), numbers(rng, 3, 3)  # square tables
+    # A binary input is scaled like any other, and so is a far value.
+    yield np.array([[0.0, 1.0], [1.0, 2.0], [1.0, 6.0]]), np.array([[1.0, 40.0], [0.0, -30.0]])
 
 
 @code(cases=scaling_cases, topics="8.7", starter=leaky_standardize, forbid="StandardScaler")
@@ -48,6 +51,8 @@ def lab_cases(rng: Rng) -> Cases:
         yield *split, degree
     yield *negative_split(rng), 1
     yield np.array([[1.0], [3.0]]), np.array([2.0, 5.0]), np.array([[4.0]]), np.array([6.0]), 1
+    train, y_train = np.array([[1.0], [2.0], [3.0], [5.0]]), np.array([1.0, 4.0, 2.0, 6.0])
+    yield train, y_train, np.array([[4.0], [30.0]]), np.array([3.0, 9.0]), 2  # a far test input
 
 
 @code(

@@ -28,6 +28,7 @@ def input_cases(rng: Rng) -> Cases:
         yield (numbers(rng, n, d),)
     yield (balanced(rng, 6, 2),)
     yield (design(rng, 3, 1),)  # an input that happens to be constant is still an input
+    yield (numbers(rng, 3, 3),)  # a square table
 
 
 @code(cases=input_cases, topics="8.1")
@@ -46,6 +47,7 @@ def fit_cases(rng: Rng) -> Cases:
         yield numbers(rng, d + 1), design(rng, n, d), numbers(rng, n)
     yield from structured_fits(rng)
     yield np.array([2.0, -1.0]), TOY_DESIGN[2:], TOY_Y[2:]
+    yield numbers(rng, 5, sd=0.5), design(rng, 3, 4), numbers(rng, 3)  # more features than points
 
 
 def predict_cases(rng: Rng) -> Cases:

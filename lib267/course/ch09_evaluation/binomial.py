@@ -43,6 +43,7 @@ def binomial_cases(rng: Rng) -> Cases:
     for m in (25, 100):
         yield m // 2 + int(rng.integers(1, 10)), m
     yield 0, 0  # every point was a tie
+    yield 2, 100  # the first terms are tiny, and the sum is nearly 1
 
 
 @code(
@@ -66,6 +67,7 @@ def power_cases(rng: Rng) -> Cases:
     # p equals alpha, at a value that every way of computing p gets exactly.
     yield 1, 0.7, 0.5
     yield 8, 0.0, 0.05
+    yield 60, 0.7, 0.001
 
 
 @code(

@@ -17,6 +17,8 @@ def interval_cases(rng: Rng) -> Cases:
         yield rng.exponential(3, m).round(2), delta
     yield balanced(rng, 7), 0.05
     yield negatives(rng, 30), 0.1
+    yield rng.exponential(3, 150).round(2), 0.001  # t is near the Gaussian, but is not it
+    yield rng.exponential(3, 6).round(2), 0.8
 
 
 @code(
@@ -45,6 +47,8 @@ def paired_cases(rng: Rng) -> Cases:
     yield FIVE_ERRORS, np.zeros(5)
     yield negatives(rng, 6), negatives(rng, 6)
     yield np.array([3.0, 7.0]), np.array([2.0, 4.5])
+    baseline = rng.uniform(5, 12, 150).round(2)  # t is near the Gaussian, but is not it
+    yield baseline, baseline - 0.125 - np.tile([-1.0, 0.25, 0.75], 50)
 
 
 @code(cases=paired_cases, topics="9.9", forbid="ttest_rel ttest_1samp")
@@ -66,6 +70,7 @@ def baseline_cases(rng: Rng) -> Cases:
     yield (FIVE_ERRORS + 10_000,)
     for m, scale in [(6, 1e-8), (12, 1e8), (200, 1)]:
         yield (scale * rng.uniform(5, 10, m).round(2),)
+    yield (rng.uniform(5, 10, 2000).round(2),)  # the intervals are narrow beside the spread
 
 
 def verify_improvement(new: Array, baseline: Array) -> str | None:

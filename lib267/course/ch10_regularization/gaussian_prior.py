@@ -3,7 +3,16 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import TOY_DESIGN, TOY_Y, design, negatives, non_negative, numbers, several
+from lib267.course.cases import (
+    TOY_DESIGN,
+    TOY_Y,
+    constant_design,
+    design,
+    negatives,
+    non_negative,
+    numbers,
+    several,
+)
 from lib267.course.structured import small_weights, structured_fits
 from lib267.exercises import Cases, Rng, code
 
@@ -22,6 +31,7 @@ def prior_cases(rng: Rng) -> Cases:
     yield small_weights(rng), 1.5, strength(rng)
     yield np.zeros(3), 1.5, strength(rng)
     yield negatives(rng, 3) / 100, 0.1, 20.0  # a density above 1, so the result is negative
+    yield np.array([1.5, 1.5, -2.0]), 2.0, 3.0  # a slope that equals the intercept
 
 
 @code(
@@ -46,6 +56,10 @@ def objective_cases(rng: Rng) -> Cases:
         yield *fit, strength(rng)
     yield np.array([2.0, -3.0]), TOY_DESIGN, TOY_Y, 0.0
     yield np.array([2.0, -3.0]), TOY_DESIGN[2:], TOY_Y[2:], 4.0
+    # The slopes equal the intercept, and one input is constant. Both are penalised.
+    yield np.full(3, 1.5), constant_design(rng, 4), numbers(rng, 4), 3.0
+    for n, d in [(3, 2), (3, 4)]:  # square, then wide
+        yield numbers(rng, d + 1), design(rng, n, d), numbers(rng, n), 3.0
 
 
 @code(cases=objective_cases, topics="10.1 10.2", inapplicable=non_negative("lam"))

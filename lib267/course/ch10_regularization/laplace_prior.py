@@ -6,6 +6,7 @@ from lib267.arguments import Array
 from lib267.course.cases import (
     TOY_DESIGN,
     TOY_Y,
+    constant_design,
     design,
     negatives,
     non_negative,
@@ -26,6 +27,7 @@ def threshold_cases(rng: Rng) -> Cases:
         yield numbers(rng, size), round(rng.uniform(0.3, 1.9), 2)
     yield np.array([1e6, 2.0, 2.0, -1e6]), 3.0
     yield np.zeros(3), 0.5
+    yield np.array([0.0, 1.5, -2.0]), 0.0
 
 
 @code(cases=threshold_cases, topics="10.5", inapplicable=non_negative("t"))
@@ -51,6 +53,9 @@ def descent_cases(rng: Rng) -> Cases:
     yield TOY_DESIGN, 1e-7 * TOY_Y, 0.0, 0.01, 40
     yield design(rng, 6, 2), negatives(rng, 6), 4.0, 0.05, 3
     yield TOY_DESIGN[2:], TOY_Y[2:], 3.0, 0.05, 2
+    yield constant_design(rng, 5), numbers(rng, 5, mean=3), 4.0, 0.05, 3
+    for n, d in [(3, 2), (3, 5)]:  # square, then wide
+        yield design(rng, n, d), numbers(rng, n, mean=3), 4.0, 0.05, 3
 
 
 @code(
@@ -82,6 +87,7 @@ def lambda_max_cases(rng: Rng) -> Cases:
         yield X[:, [0, *range(d, 0, -1)]], -y
     yield from structured_data(rng)
     yield TOY_DESIGN[1:], TOY_Y[1:]
+    yield design(rng, 3, 5), numbers(rng, 3, mean=3)  # more features than points
 
 
 @code(

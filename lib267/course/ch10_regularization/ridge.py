@@ -3,7 +3,15 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import TOY_DESIGN, TOY_Y, design, non_negative, numbers
+from lib267.course.cases import (
+    TOY_DESIGN,
+    TOY_Y,
+    constant_design,
+    design,
+    faint_design,
+    non_negative,
+    numbers,
+)
 from lib267.course.ch10_regularization.gaussian_prior import SIZES, strength
 from lib267.course.structured import structured_data, structured_fits
 from lib267.exercises import Cases, Rng, code
@@ -18,6 +26,9 @@ def ridge_cases(rng: Rng) -> Cases:
     for X, y in structured_data(rng):
         yield X, y, strength(rng)
     yield TOY_DESIGN[2:], TOY_Y[2:], 1.5
+    yield constant_design(rng, 5), numbers(rng, 5, mean=3), 1.5
+    yield faint_design(rng, 9, 3), numbers(rng, 9), 0.0
+    yield design(rng, 3, 2), numbers(rng, 3, mean=3), 1.5  # a square X
 
 
 @code(
@@ -49,6 +60,8 @@ def batch_cases(rng: Rng) -> Cases:
     for fit in structured_fits(rng):
         yield *fit, strength(rng), 20
     yield np.array([1.0, 2.0]), TOY_DESIGN, TOY_Y, 0.0, 9
+    # A square batch. The slopes equal the intercept, and one input is constant.
+    yield np.full(3, 1.5), constant_design(rng, 3), numbers(rng, 3), 3.0, 12
 
 
 @code(

@@ -110,6 +110,7 @@ def backfire_cases(rng: Rng) -> Cases:
     yield balanced(rng, 6), 2.5, 6.0
     yield negatives(rng, 3), 4.0, 7.0
     yield np.array([2.0]), 9.0, 3.0
+    yield np.array([1.0, 2.0]), 2.0, 0.01  # a weak prior backfires only on a steep slope
 
 
 def verify_backfire(omega: float, x: Array, var: float, lam: float) -> str | None:
@@ -157,6 +158,7 @@ def split_cases(rng: Rng) -> Cases:
     yield negatives(rng, 4, 3), negatives(rng, 3)
     yield np.array([[1.0], [2.0], [6.0]]), np.array([1.0])
     yield np.array([[1.0, 2.0, 6.0]]), TOY_Y
+    yield numbers(rng, 4, 4), numbers(rng, 4)  # as many fits as inputs
 
 
 @code(cases=split_cases, topics="10.9")

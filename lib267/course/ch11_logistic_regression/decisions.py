@@ -14,6 +14,7 @@ def cost_cases(rng: Rng) -> Cases:
         yield rng.uniform(0.01, 0.99, 40).round(2), cost_fp, cost_fn
     yield np.array([0.0, 1.0, 0.75]), 3.0, 1.0
     yield np.zeros(2), 1.0, 9.0
+    yield np.array([0.33332, 0.33334, 0.9]), 1.0, 2.0  # either side of a third
 
 
 @code(cases=cost_cases, topics="11.5", inapplicable=positive("cost_fp cost_fn"))
@@ -31,6 +32,7 @@ def label_cases(rng: Rng) -> Cases:
     for n in (9, 25, 60):
         yield (rng.random(n) < 0.7).astype(int), (rng.random(n) < 0.4).astype(int)
     yield np.array([1]), np.array([1])
+    yield (np.arange(320) >= 10).astype(int), (np.arange(320) < 300).astype(int)  # over a byte
 
 
 @code(cases=label_cases, topics="11.5 11.6", forbid="confusion_matrix")
@@ -78,6 +80,8 @@ def rare_class_cases(rng: Rng) -> Cases:
     yield np.array([0, 1, 0]), np.array([0, 1, 0])
     yield np.array([1, 0, 0, 0]), np.array([0, 0, 1, 1])
     yield np.array([0]), np.array([1])
+    yield np.array([1, 1, 1]), np.array([1, 0, 1])
+    yield np.array([1, 0, 1]), np.array([1, 1, 1])
 
 
 @code(

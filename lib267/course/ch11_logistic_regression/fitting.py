@@ -3,7 +3,14 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import balanced_design, design, non_negative, positive, several
+from lib267.course.cases import (
+    balanced_design,
+    constant_design,
+    design,
+    non_negative,
+    positive,
+    several,
+)
 from lib267.course.ch11_logistic_regression.loss import cross_entropy_hessian
 from lib267.course.ch11_logistic_regression.model import fit_cases, labelled, sigmoid
 from lib267.course.ch11_logistic_regression.penalties import logistic_l2_gradient
@@ -35,6 +42,8 @@ def newton_cases(rng: Rng) -> Cases:
     yield design(rng, 5, 1), np.zeros(5, int), 1.5, 2
     yield *labelled(rng, 5, 1), 1.5, 0
     yield np.array([[1.0, 2.0], [1.0, -1.0]]), np.array([1, 0]), 1.5, 2
+    yield constant_design(rng, 6), np.arange(6) % 2, 1.5, 3
+    yield design(rng, 3, 4), np.array([1, 0, 1]), 1.5, 2  # more features than points
 
 
 @code(

@@ -4,7 +4,7 @@ import numpy as np
 import scipy
 
 from lib267.arguments import Array
-from lib267.course.cases import balanced_design, design, extremes, far, numbers
+from lib267.course.cases import balanced_design, constant_design, design, extremes, far, numbers
 from lib267.course.structured import MODERATE, small_weights
 from lib267.exercises import Cases, Rng, code
 
@@ -55,6 +55,10 @@ def fit_cases(rng: Rng) -> Cases:
     X = np.column_stack([np.ones(4), [1.0, -1.0, 0.75, -1.25]])
     yield np.array([0.5, 14.0]), X, np.array([0, 1, 1, 0])
     yield np.array([1.0, -1.5]), np.array([[1.0, 2.0]]), np.array([1])
+    for n, d in [(3, 2), (3, 4)]:  # square, then wide
+        yield numbers(rng, d + 1, sd=0.3), design(rng, n, d), np.array([1, 0, 1])
+    # The slopes equal the intercept, and one input is constant.
+    yield np.full(3, 0.5), constant_design(rng, 4), np.array([0, 1, 1, 0])
 
 
 def score_cases(rng: Rng) -> Cases:

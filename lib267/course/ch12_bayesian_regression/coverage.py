@@ -30,6 +30,8 @@ def coverage_cases(rng: Rng) -> Cases:
     yield np.array([9.0, -9.0]), TOY_X, np.zeros((2, 3)), 1.0, 5.0
     yield np.array([-0.5, -1.0, -9.0]), -TOY_X, -np.ones((3, 3)), 1.0, 5.0
     yield np.array([0.5]), np.array([2.0]), np.array([[0.5]]), 1.0, 5.0
+    # As many repeats as points. Read by columns, this noise would spoil two repeats, and not one.
+    yield np.zeros(3), TOY_X, np.array([[0.0, 0, 0], [0, 0, 0], [4, 4, 0]]), 1.0, 5.0
 
 
 @code(

@@ -14,6 +14,8 @@ def interval_cases(rng: Rng) -> Cases:
     for delta in (0.01, 0.2, 0.4):
         yield -above_zero(rng), above_zero(rng, 0.1, 0.8), delta
     yield 0.0, 2.25, 0.1
+    for delta in (0.001, 0.8):
+        yield 1.5, 2.5, delta
 
 
 @code(
@@ -38,6 +40,8 @@ def nig_cases(rng: Rng) -> Cases:
     for delta in (0.01, 0.2, 0.4):
         yield -above_zero(rng), above_zero(rng), above_zero(rng), above_zero(rng, 6, 9), delta
     yield 0.0, 3.0, 2.5, 7.0, 0.1
+    yield 1.5, 3.0, 75.0, 90.0, 0.001  # t is near the Gaussian, but is not it
+    yield 1.5, 3.0, 2.5, 7.0, 0.8
 
 
 @code(
@@ -59,6 +63,7 @@ def nig_interval(mu: float, lam: float, a: float, b: float, delta: float) -> tup
 
 def band_cases(rng: Rng) -> Cases:
     inputs = [np.array([-2.0, 0.0, 2.0]), *(numbers(rng, m) for m in (1, 4, 7)), balanced(rng, 6)]
+    inputs += [np.array([1.0, 2.5]), np.array([-1.0, 3.0])]
     for x_new, case in zip(inputs, nig_cases(rng), strict=True):
         yield x_new, *case
     yield np.zeros(2), 1.5, 3.0, 2.5, 7.0, 0.1

@@ -7,6 +7,7 @@ from lib267.course.cases import (
     TOY_DESIGN,
     TOY_Y,
     balanced_design,
+    constant_design,
     design,
     negatives,
     numbers,
@@ -19,12 +20,14 @@ from lib267.exercises import Cases, Rng, code
 
 def posterior_cases(rng: Rng) -> Cases:
     yield TOY_DESIGN, TOY_Y, 4.0, 2.0
-    for n, d in [(6, 2), (2, 3), (15, 4)]:
+    for n, d in [(6, 2), (15, 4), (2, 3)]:
         yield design(rng, n, d), numbers(rng, n, mean=3), above_zero(rng), above_zero(rng, 0.2, 0.8)
     for X, y in structured_data(rng):
         yield X, y, 2.5, 3.0
     yield design(rng, 5, 2), negatives(rng, 5), 2.5, 3.0
     yield TOY_DESIGN[2:], TOY_Y[2:], 4.0, 2.0
+    yield constant_design(rng, 5), numbers(rng, 5, mean=3), 2.5, 1.5
+    yield design(rng, 3, 2), numbers(rng, 3, mean=3), 2.5, 1.5  # a square X
 
 
 @code(
@@ -52,6 +55,7 @@ def variance_cases(rng: Rng) -> Cases:
         root = rng.integers(-3, 4, (d + 1, d + 1))
         yield design(rng, m, d), root @ root.T / 10 + np.eye(d + 1), above_zero(rng)
     yield balanced_design(rng, 6, 1), np.array([[0.5, -0.25], [-0.25, 3.0]]), 2.5
+    yield TOY_DESIGN[1:], np.array([[2.0, -1.0], [-1.0, 1.0]]), 2.5  # a square X_new
 
 
 @code(cases=variance_cases, topics="12.10", inapplicable=positive("var"))

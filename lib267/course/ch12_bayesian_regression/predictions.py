@@ -27,6 +27,8 @@ def averaging_cases(rng: Rng) -> Cases:
     for y_new in extremes(rng, 3):
         yield y_new, 1.5, TOY_X, np.array([0.5, 0.2, 0.3]), 4.0
     yield np.array([0.0, 2.5]), 2.0, np.array([1.5]), np.ones(1), 4.0
+    # Far from the likely slope, the unlikely one gives all the density.
+    yield np.array([0.0, 10.0]), 2.0, np.array([0.0, 5.0]), np.array([1 - 5e-7, 5e-7]), 0.25
 
 
 @code(

@@ -33,6 +33,7 @@ def bagging_cases(rng: Rng) -> Cases:
     yield weighted_target, x, np.zeros(4), np.zeros((2, 4), int), numbers(rng, 3)
     yield weighted_target, negatives(rng, 4), negatives(rng, 4), samples, negatives(rng, 2)
     yield weighted_target, x[1:2], y[1:2], np.zeros((3, 1), int), np.array([1.5, 3.0])
+    yield weighted_target, x, y, np.vstack([samples, [0, 3, 3, 3]]), numbers(rng, 2)  # T equals n
 
 
 @code(cases=bagging_cases, topics="13.11", forbid="BaggingRegressor RandomForestRegressor")

@@ -3,7 +3,15 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import TOY_X, balanced, extremes, negatives, numbers, positive
+from lib267.course.cases import (
+    TOY_X,
+    balanced,
+    constant_design,
+    extremes,
+    negatives,
+    numbers,
+    positive,
+)
 from lib267.course.structured import MODERATE, structured_splits
 from lib267.exercises import Cases, Rng, code
 from lib267.features import design_matrix
@@ -85,6 +93,9 @@ def basis_cases(rng: Rng) -> Cases:
         yield Phi, y, 1.5, Phi_new
     yield negatives(rng, 6, 2), negatives(rng, 6), 1.5, negatives(rng, 3, 2)
     yield np.array([[1.0, 3.0]]), np.array([2.5]), 1.5, numbers(rng, 3, 2)
+    for n, k in [(3, 3), (3, 5)]:  # square, then wide
+        yield numbers(rng, n, k), numbers(rng, n, mean=5), 1.5, numbers(rng, 3, k)
+    yield constant_design(rng, 5)[:, 1:], numbers(rng, 5, mean=5), 1.5, numbers(rng, 3, 2)
 
 
 @code(cases=basis_cases, topics="13.3 13.5", forbid="Ridge")

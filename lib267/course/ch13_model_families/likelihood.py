@@ -37,6 +37,7 @@ def link_cases(rng: Rng) -> Cases:
     yield small_weights(rng), balanced_design(rng, 7, 5), rng.integers(0, 3, 7) / 2
     yield np.array([0.5, -1.0]), TOY_DESIGN, np.zeros(3)
     yield np.array([0.5, -1.0]), TOY_DESIGN[2:], np.array([0.6])
+    yield numbers(rng, 3, sd=0.5), design(rng, 3, 2), rng.random(3).round(2)  # a square X
 
 
 @code(cases=link_cases, topics="13.9", inapplicable=MODERATE)

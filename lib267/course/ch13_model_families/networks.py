@@ -29,6 +29,8 @@ def backward_cases(rng: Rng) -> Cases:
     # A layer of zeros lets nothing through, forwards or backwards, but has a gradient itself.
     yield [small[0], (np.zeros((1, 2)), np.array([0.5]))], numbers(rng, 3, 1), np.zeros(3)
     yield small, np.array([[0.75]]), np.array([2.0])
+    layers = [(numbers(rng, k, 3, sd=0.7), numbers(rng, k, mean=0.3, sd=0.5)) for k in (3, 1)]
+    yield layers, numbers(rng, 3, 3, sd=1), numbers(rng, 3)  # as many points as inputs and units
 
 
 def forward_cases(rng: Rng) -> Cases:

@@ -15,6 +15,7 @@ def output_cases(rng: Rng) -> Cases:
     yield balanced(rng, 6, 2) / 4, balanced(rng, 6)
     yield np.zeros((3, 2)), numbers(rng, 3)
     yield numbers(rng, 3, 2, sd=1), np.zeros(3)
+    yield numbers(rng, 2, 2, sd=1), numbers(rng, 2)  # as many points as outputs
 
 
 @code(cases=output_cases, topics="13.10 13.14", inapplicable=MODERATE)

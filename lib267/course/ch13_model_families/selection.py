@@ -6,7 +6,7 @@ import numpy as np
 
 from lib267 import evaluation
 from lib267.arguments import Array
-from lib267.course.cases import balanced, negatives, numbers
+from lib267.course.cases import PRICE, balanced, negatives, numbers
 from lib267.exercises import Cases, Rng, code
 
 Family = Callable[[Array, Array, Array], Array]
@@ -34,6 +34,7 @@ def choice_cases(rng: Rng) -> Cases:
     yield families, x, y, np.zeros(2), np.zeros(2)
     yield families, *(negatives(rng, n) for n in (9, 9, 6, 6))
     yield families, x, y, np.array([0.75]), np.array([2.5])
+    yield [polynomial(0), polynomial(3)], x, PRICE * y, x_val, PRICE * y_val
 
 
 @code(
@@ -76,6 +77,9 @@ def report_cases(rng: Rng) -> Cases:
         np.array([3.5, 3.0]),
         np.array([3.0, 0.0]),
     )
+    y = numbers(rng, 150, mean=5)  # t is near the Gaussian, but is not it
+    mean = y + numbers(rng, 150, sd=1)
+    yield y, mean, mean - 1.005, mean + 1.005, y + numbers(rng, 150, sd=1.1)
 
 
 Report = tuple[float, float, float, float | np.floating]

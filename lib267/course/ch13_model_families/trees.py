@@ -5,7 +5,7 @@ from typing import no_type_check
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import balanced, negatives, numbers, positive, several
+from lib267.course.cases import PRICE, balanced, negatives, numbers, positive, several
 from lib267.exercises import Cases, Rng, code
 
 OFF_THE_POINTS = "no training input lies on a threshold"
@@ -33,6 +33,7 @@ def stump_cases(rng: Rng) -> Cases:
     # Two distinct inputs leave one threshold.
     yield np.array([3.0, 1.0]), np.array([2.0, 7.0])
     yield np.array([4.0, 1.0, 4.0, 1.0, 4.0]), np.array([6.0, 1.0, 9.0, 2.0, 3.0])
+    yield np.arange(1.0, 5), PRICE * np.array([1.0, 3.0, 8.0, 4.0])
 
 
 @code(
@@ -60,7 +61,7 @@ def best_stump(x: Array, y: Array) -> tuple[float, float, float]:
 def boosting_cases(rng: Rng) -> Cases:
     x, y = np.array([1.0, 2.0, 4.0, 5.0]), np.array([1.0, 2.0, 6.0, 8.0])
     yield x, y, 1, 0.5, np.array([0.0, 3.0, 6.0])
-    for n, rounds, eta, m in [(5, 0, 0.5, 2), (6, 2, 1.0, 3), (9, 3, 0.3, 4), (10, 5, 0.6, 10)]:
+    for n, rounds, eta, m in [(6, 2, 1.0, 3), (9, 3, 0.3, 4), (10, 5, 0.6, 10), (5, 0, 0.5, 2)]:
         yield rng.permutation(n) - n / 2, rng.normal(5, 2, n), rounds, eta, numbers(rng, m)
     y = np.array([3.5, -1.0, 0.0, -4.25, -1.0, 2.75])
     yield CENTRED_X, y, 2, 0.5, balanced(rng, 6)
