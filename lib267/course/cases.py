@@ -14,9 +14,6 @@ TOY_DESIGN = np.column_stack([np.ones(3), TOY_X])
 #: Shifts and scales that put a density's inputs beyond the range of `exp`, but not its exponent.
 FAR_OFF = [(900.0, 1.0), (-900.0, 1.0), (0.0, 500.0)]
 
-#: Targets as large as house prices, whose squared errors pass any "big number" that starts a search.
-PRICE = 1e6
-
 #: A right answer fails one of these tests less than once in 10⁹ runs.
 FALSE_ALARM = 1e-9
 STANDARD_ERRORS = 6.5

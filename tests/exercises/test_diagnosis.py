@@ -61,7 +61,7 @@ UNCATALOGUED = {
     ),
     "the other class taken as positive": (
         "precision_and_recall",
-        "hits = np.sum(y_hat + y == 0)\nreturn [hits / max(np.sum(a == 0), 1) for a in (y_hat, y)]",
+        "hits = np.sum(y_hat + y == 0)\nreturn hits / max(np.sum(y_hat == 0), 1), hits / np.sum(y == 0)",
         "the label 0 is taken for 1",
     ),
     "an entry on the boundary": (

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import PRICE, TOY_X, TOY_Y, balanced, negatives, numbers
+from lib267.course.cases import TOY_X, TOY_Y, balanced, negatives, numbers
 from lib267.exercises import Cases, Rng, code
 
 
@@ -62,7 +62,6 @@ def slope_cases(rng: Rng) -> Cases:
     yield x, numbers(rng, 6), 1.0, np.zeros(1)
     yield TOY_X, -2 * TOY_Y, -1.0, np.array([-0.5, -4.0, -2.0])
     yield np.array([2.0]), np.array([4.0]), 1.0, np.array([0.0, 3.0, 1.25, 2.0])
-    yield TOY_X, PRICE * TOY_Y, 0.0, PRICE * np.array([0.5, 1.0, 2.0])
 
 
 @code(

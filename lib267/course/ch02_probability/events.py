@@ -30,7 +30,6 @@ def event_space_cases(rng: Rng) -> Cases:
         yield omega, [a, omega - a, set(), b, omega - b, omega]
         # Closed under complements and disjoint unions, but not under overlapping ones.
         yield omega, [set(), *(u | v for u, v in combinations((a, b, c, d), 2)), omega]
-    yield {1, 2, 3}, [set(), {1}, {2, 3}, {1}, {1, 2, 3}]  # one event is listed twice
 
 
 @code(

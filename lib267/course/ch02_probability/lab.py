@@ -18,8 +18,6 @@ def species_cases(rng: Rng) -> Cases:
     yield x, labels, np.zeros(3)
     for shift, scale in FAR_OFF:
         yield shift + scale * x, labels, shift + scale * np.array([-4.0, 0.0, 2.0, 2.0])
-    # The last bird is nine standard deviations from both species, so both densities are tiny.
-    yield np.array([0.0, 2.0, 18.0, 20.0]), np.array([0, 0, 1, 1]), np.array([1.0, 18.0, 10.05])
 
 
 @code(

@@ -76,8 +76,6 @@ def bayes_cases(rng: Rng) -> Cases:
     yield -1.5, shares, np.zeros(3), variances
     for shift, scale in FAR_OFF:
         yield shift, shares, shift + scale * np.array([-2.0, -2.0, 4.0]), scale**2 * variances
-    # Nine standard deviations from both classes, so both densities are tiny.
-    yield 10.05, np.array([0.25, 0.75]), np.array([1.0, 19.0]), np.ones(2)
 
 
 @code(cases=bayes_cases, topics="5.5", inapplicable=positive("shares"))

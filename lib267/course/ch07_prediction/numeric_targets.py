@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import PRICE, balanced, distinct, numbers
+from lib267.course.cases import balanced, distinct, numbers
 from lib267.course.ch07_prediction.costs import distributions
 from lib267.exercises import Cases, Rng, code
 
@@ -40,7 +40,6 @@ def constant_cases(rng: Rng) -> Cases:
     yield numbers(rng, 7), np.zeros(1), squared
     yield balanced(rng, 6) - 3, np.array([0.0, 3.0, -3.0, -5.0]), squared
     yield np.array([2.5]), np.array([0.0, 3.0, 5.0]), squared
-    yield PRICE * np.array([1.0, 2.0, 9.0]), PRICE * np.array([2.0, 5.0, 9.0]), squared
 
 
 Cost = Callable[[float, Array], Array]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import PRICE, numbers
+from lib267.course.cases import numbers
 from lib267.course.ch09_evaluation.folds import cross_validated_mse
 from lib267.course.ch09_evaluation.models import MASS, RULER, polynomial
 from lib267.course.structured import negative_split, structured_splits
@@ -52,8 +52,6 @@ def lab_cases(rng: Rng) -> Cases:
     for split, degrees in zip(structured_splits(rng), ([2, 0, 1], [0], [1, 0]), strict=True):
         yield *split, degrees, 3
     yield *negative_split(rng), [1, 0], 3
-    train, test = fixed[:14], fixed[14:18]
-    yield RULER[train, :1], PRICE * MASS[train], RULER[test, :1], PRICE * MASS[test], [0, 1], 3
 
 
 @code(

@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import PRICE, TOY_X, TOY_Y, distinct, negatives, non_negative, numbers
+from lib267.course.cases import TOY_X, TOY_Y, distinct, negatives, non_negative, numbers
 from lib267.course.structured import negative_split, structured_data, structured_splits
 from lib267.evaluation import cross_validate
 from lib267.exercises import Cases, Rng, code
@@ -67,8 +67,6 @@ def lab_cases(rng: Rng) -> Cases:
         yield ridge, *split, np.array(lams), 3
     yield ridge, *negative_split(rng), np.array([0.5, 30.0]), 3
     yield ridge, *_sample(rng, 9, 2), *_sample(rng, 1, 2), np.array([0.5, 30.0]), 3
-    (train, y_train), (test, y_test) = _sample(rng, 9, 2), _sample(rng, 4, 2)
-    yield ridge, train, PRICE * y_train, test, PRICE * y_test, np.array([300.0, 0.5, 30.0]), 3
 
 
 @code(

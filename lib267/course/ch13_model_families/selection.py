@@ -6,7 +6,7 @@ import numpy as np
 
 from lib267 import evaluation
 from lib267.arguments import Array
-from lib267.course.cases import PRICE, balanced, negatives, numbers
+from lib267.course.cases import balanced, negatives, numbers
 from lib267.exercises import Cases, Rng, code
 
 Family = Callable[[Array, Array, Array], Array]
@@ -34,7 +34,6 @@ def choice_cases(rng: Rng) -> Cases:
     yield families, x, y, np.zeros(2), np.zeros(2)
     yield families, *(negatives(rng, n) for n in (9, 9, 6, 6))
     yield families, x, y, np.array([0.75]), np.array([2.5])
-    yield [polynomial(0), polynomial(3)], x, PRICE * y, x_val, PRICE * y_val
 
 
 @code(

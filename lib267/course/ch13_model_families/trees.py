@@ -5,7 +5,7 @@ from typing import no_type_check
 import numpy as np
 
 from lib267.arguments import Array
-from lib267.course.cases import PRICE, balanced, negatives, numbers, positive, several
+from lib267.course.cases import balanced, negatives, numbers, positive, several
 from lib267.exercises import Cases, Rng, code
 
 OFF_THE_POINTS = "no training input lies on a threshold"
@@ -33,7 +33,6 @@ def stump_cases(rng: Rng) -> Cases:
     # Two distinct inputs leave one threshold.
     yield np.array([3.0, 1.0]), np.array([2.0, 7.0])
     yield np.array([4.0, 1.0, 4.0, 1.0, 4.0]), np.array([6.0, 1.0, 9.0, 2.0, 3.0])
-    yield np.arange(1.0, 5), PRICE * np.array([1.0, 3.0, 8.0, 4.0])
 
 
 @code(

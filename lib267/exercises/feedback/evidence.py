@@ -34,9 +34,11 @@ class Evidence:
     @cached_property
     def smallest(self) -> Failure:
         def rank(failure: Failure) -> tuple[bool, bool, bool, int]:
-            # Where an axis happens to have length 1, one wrong shape looks like another.
+            # Where an axis happens to have length 1, or two are equal, one wrong shape looks like another.
             is_lone = getattr(failure.expected, "size", 0) == 1 or "length 1" in failure.detail
-            is_blurred = failure.flaw == "misfit" and is_lone
+            shapes = [getattr(argument, "shape", ()) for argument in failure.arguments.values()]
+            is_square = any(len(set(shape)) < len(shape) for shape in shapes)
+            is_blurred = failure.flaw == "misfit" and (is_lone or is_square)
             return not failure.shown, is_blurred, has_one_row(failure), failure.size
 
         return min(self.found, key=rank)
