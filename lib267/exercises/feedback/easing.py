@@ -34,12 +34,17 @@ def _easings(evidence: Evidence) -> Iterator[tuple[str, Easing]]:
     failing = [failure.arguments for failure in evidence.telling]
     yield from ((trait.absent, trait.cure) for trait in remainders(failing) if trait.cure)
     reals = [name for name, value in failing[0].items() if isinstance(value, float)]
-    for value in (1.0, 0.0):
-        for name in reals:
-            yield f"`{name}` is {value:g}", lambda _, new={name: value}: new  # type: ignore[misc]
-        if value and reals[1:]:
-            names = listed([f"`{name}`" for name in reals])
-            yield f"{names} are 1", lambda _: dict.fromkeys(reals, 1.0)
+    # A share or a shrinking factor is no easier at 1, where a loop may never end.
+    scales = [name for name in reals if any(case[name] >= 1 for case in failing)]
+    yield from (_setting([name], 1.0) for name in scales)
+    if scales[1:]:
+        yield _setting(scales, 1.0)
+    yield from (_setting([name], 0.0) for name in reals)
+
+
+def _setting(names: list[str], value: float) -> tuple[str, Easing]:
+    clause = f"{listed([f'`{name}`' for name in names])} {'are' if names[1:] else 'is'} {value:g}"
+    return clause, lambda _: dict.fromkeys(names, value)
 
 
 def _eased(evidence: Evidence, ease: Easing) -> Evidence:
