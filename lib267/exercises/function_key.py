@@ -4,6 +4,7 @@ import functools
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
+from itertools import pairwise
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -112,12 +113,12 @@ class FunctionKey(Key):
         return list(self.each_outcome(source))
 
     def each_outcome(self, source: Source) -> Iterator[Outcome]:
-        """Worked out only as needed: the first case tells most mistakes from an answer."""
+        """Worked out only as needed: the first few cases tell most mistakes from an answer."""
         if isinstance(source, list):
             yield from source
             return
         known = self._outcomes.setdefault(id(source), [])
-        for start, stop in ((0, 1), (1, len(self.cases))):
+        for start, stop in pairwise(min(n, len(self.cases)) for n in (0, 1, 3, 7, len(self.cases))):
             if len(known) < stop:
                 known += run_cases(source, replace(self.task, cases=self.task.cases[start:stop]))
             yield from known[start:stop]
