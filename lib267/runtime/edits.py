@@ -60,6 +60,8 @@ REDUCTIONS = {"sum", "mean", "var", "std", "min", "max", "argmin", "argmax", "pr
 REDUCTIONS |= {"concatenate", "stack", "cumsum", "sort", "any", "all", "logsumexp"}
 EARLY = "is it indented too far, so that the loop ends in its first round"
 FALSE_ZERO = "is it meant that the number 0 counts as false there"
+#: As `not _`, but for 0. A truth value stays what it was.
+IS_ABSENT = "_ is None or _ is False or _ is __np.False_"
 NEEDLESS = "does the exercise ask for this special case at all"
 #: These round a value or keep it in bounds. A change to the bound may only switch them off.
 LIMITS = ("int", "round", "min", "max", "minimum", "maximum", "clip")
@@ -393,7 +395,7 @@ def special_cases(node: Any) -> Edits:
                 yield test, FALSE_ZERO
             negated = isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not)
             if isinstance(value := test.operand if negated else test, ast.Name):
-                new: Any = fill("_ is None" if negated else "_ is not None", value)
+                new: Any = fill(IS_ABSENT if negated else f"not ({IS_ABSENT})", value)
                 new = [*tests[:i], new, *tests[i + 1 :]] if isinstance(tests, list) else new
                 yield changed(node, **{field: new}), FALSE_ZERO
     match node:

@@ -42,7 +42,7 @@ UNCATALOGUED = {
     "values as positions": (
         "line",
         "return [w0 + w1 * x[i] for i in x]",
-        "`for i in x` gives the values",
+        "a value in place of a position",
     ),
     "a bracket": (
         "adagrad_step",
@@ -96,6 +96,17 @@ UNCATALOGUED = {
         "rule_expected_cost",
         "return p_x @ (probs[:, :2] * cost[rule][:, :2]).sum(axis=1)",
         "Changing the last column of `probs` has no effect",
+    ),
+    "the mean for the spread": (
+        "mean_standard_error",
+        "return np.tanh(x.mean() / 9) / np.sqrt(len(x))",
+        "Adding 1 to every entry of `x` changes your result",
+    ),
+    "a penalty, though some fits have no one answer without it": (
+        "ridge",
+        "D = np.diag([0] + [1] * (X.shape[1] - 1))\n"
+        "return np.linalg.pinv(X.T @ X + np.log1p(lam) * D) @ X.T @ y",
+        "It is right when `lam` is 0",
     ),
     "a large number": (
         "count_probability",
@@ -274,6 +285,16 @@ def test_a_mistake_is_not_named_from_a_few_cases_if_it_would_spoil_the_rest():
         " for m, (w, v) in bells.items())"
     )
     assert "behaves" not in diagnosed(exercise_called("mixture_pdf"), body).message
+
+
+def test_a_symptom_that_few_cases_show_comes_with_its_trigger():
+    right = "from itertools import combinations_with_replacement as products\n"
+    right += "terms = [t for k in range(degree + 1) for t in products(inputs.T, k)]\n"
+    body = f"{right}columns = [np.ones(len(inputs)) * np.prod(t, axis=0) for t in terms]\n"
+    body += "return np.transpose(columns)[:, : None if degree else 0]"
+    result = diagnosed(exercise_called("monomial_features"), body)
+    assert result.mistake
+    assert "goes wrong when `degree` is 0" in result.message
 
 
 def test_each_part_gets_its_own_mistake():

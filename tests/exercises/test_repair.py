@@ -323,3 +323,12 @@ def f(y_hat, y):
     error = max(error, 1e6)
     return error"""
     assert "ask for `max` there at all" in pointer(cell(source)["f"])
+
+
+def test_a_truth_value_is_not_taken_for_a_zero():
+    source = """
+def f(y_hat, y):
+    is_ahead = np.all(y_hat > y)
+    if is_ahead:
+        return np.mean((y_hat - y) ** 2)"""
+    assert "counts as false" not in pointer(cell(source)["f"])

@@ -126,7 +126,10 @@ def _replay_fault(
         return faults[0]
     if returned.shape != wanted.shape:
         return f"Your result has shape {returned.shape}, but it should have shape {wanted.shape}."
-    return f"Your batches are right, but they should lead to {wanted.round(4).tolist()}."
+    return (
+        f"Your batches are right, but they should lead to {wanted.round(4).tolist()}. So look at the"
+        " update, and at its step size."
+    )
 
 
 def watch_decay(

@@ -36,14 +36,14 @@ FOR_LINES = [
     ),
     (
         r"interpreted as an integer|indices must be|only integers",
-        r"[^/]/[^/]",
+        r"(\[[^\]]*|(range|zeros|ones|empty|reshape)\(.*)[^/]/[^/]",
         "A count or a position must be a whole number. `/` always gives a float, and `//` does not.",
     ),
     (
         r"only integers, slices",
         r"\[\w+\]",
-        "A position must be a whole number. `for i in x` gives the values of `x`, and"
-        " `for i in range(len(x))` its positions.",
+        "A position must be a whole number. Is it a value in place of a position, as `for i in x`"
+        " gives, or the result of `/`?",
     ),
     (
         r"as a data type|data type not understood",
@@ -66,6 +66,7 @@ ADVICE = [
     (r"UnboundLocalError", "The variable is read before anything is assigned to it."),
     (r"can only concatenate", "`+` joins one list to another. It does no arithmetic on a list."),
     (r"matmul|not aligned", f"{SHAPES}: `A @ B` needs as many columns in A as rows in B."),
+    (r"solve.*core dimension", f"{SHAPES}, and trace which input gave the matrix its size."),
     (r"broadcast", f"{SHAPES}: `*`, `+` and `-` work entry by entry, and `@` is a product."),
     (
         r"concatenat|same number of dimensions",

@@ -39,7 +39,7 @@ class Evidence:
             shapes = [getattr(argument, "shape", ()) for argument in failure.arguments.values()]
             is_square = any(len(set(shape)) < len(shape) for shape in shapes)
             is_blurred = failure.flaw == "misfit" and (is_lone or is_square)
-            return not failure.shown, is_blurred, has_one_row(failure), failure.size
+            return not failure.shown, is_blurred, _has_one_row(failure), failure.size
 
         return min(self.found, key=rank)
 
@@ -52,14 +52,21 @@ class Evidence:
         """The failures that a message may draw on, the most ordinary first."""
 
         def oddness(failure: Failure) -> tuple[bool, bool, float]:
-            extreme = largest(failure.arguments) > MODERATE
+            extreme = largest(failure.arguments) > MODERATE or is_degenerate(failure)
             return extreme, not failure.shown, abs(np.log(max(failure.size, 1) / HANDY_SIZE))
 
         return sorted((f for f in self.found if f.index < self.key.tellable), key=oddness)
 
 
-def has_one_row(failure: Failure) -> bool:
-    """Such an input shows a general fault badly, and leaves an experiment little to vary."""
+def is_degenerate(failure: Failure) -> bool:
+    """A change to such an input, like a penalty of 0, may leave it with no one right result."""
+    tables = (array for _, array in floats(failure.arguments) if array.ndim == 2)
+    is_short = (np.isfinite(a).all() and np.linalg.matrix_rank(a[:50]) < a.shape[1] for a in tables)
+    return _has_one_row(failure) or any(is_short)
+
+
+def _has_one_row(failure: Failure) -> bool:
+    """Such an input shows a general fault badly."""
     return any(getattr(a, "shape", ())[:1] == (1,) for a in failure.arguments.values())
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from lib267.exercises.feedback.evidence import BROKEN, Evidence, flat, floats, has_one_row, listed
+from lib267.exercises.feedback.evidence import BROKEN, Evidence, flat, floats, is_degenerate, listed
 from lib267.exercises.feedback.traits import Arguments, Trait, traits
 from lib267.exercises.function_key import Failure, FunctionKey, Secret
 from lib267.exercises.values import agree, is_finite
@@ -83,6 +83,31 @@ def no_effect_on_part(evidence: Evidence) -> str | None:
         for i, part in enumerate(evidence.key.part_names)
     ]
     return _first_confirmed(evidence, experiments, strict=True) if _may_ignore(evidence) else None
+
+
+def needless_effect(evidence: Evidence) -> str | None:
+    """A change to which the right result is blind, and the answer's is not."""
+
+    def shift(name: str, case: Arguments) -> Arguments:
+        return {name: case[name] + 1}
+
+    experiments = [
+        Experiment(
+            f"Adding 1 to every entry of `{name}` changes your result, but it should not. So look at"
+            f" how the mean of `{name}` comes in.",
+            partial(shift, name),
+            _moves_alone,
+        )
+        for name, _ in floats(evidence.smallest.arguments)
+    ]
+    return _first_confirmed(evidence, experiments, strict=True) if _may_ignore(evidence) else None
+
+
+def _moves_alone(trial: Trial) -> bool:
+    before = trial.before
+    if trial.outcome.raised or not agree(before.expected, trial.expected.value, 1e-7, 1e-12):
+        return False
+    return not agree(before.outcome.value, trial.outcome.value, 1e-4, 1e-9)
 
 
 def wrong_width(evidence: Evidence) -> str | None:
@@ -306,8 +331,8 @@ def can_run(evidence: Evidence) -> bool:
 
 
 def _usable(evidence: Evidence) -> list[Failure]:
-    small = [failure for failure in evidence.telling if failure.size <= LARGEST_CASE]
-    return ([f for f in small if not has_one_row(f)] or small)[: 1 + CONFIRMATIONS]
+    small = [f for f in evidence.telling if f.size <= LARGEST_CASE][: 1 + CONFIRMATIONS]
+    return list(itertools.filterfalse(is_degenerate, small)) or small
 
 
 def _first_confirmed(

@@ -15,6 +15,7 @@ from lib267.exercises.feedback.evidence import BROKEN, Evidence, listed
 from lib267.exercises.feedback.examples import curve, example
 from lib267.exercises.feedback.experiments import (
     easier_input,
+    needless_effect,
     no_effect,
     no_effect_on_part,
     trigger,
@@ -185,7 +186,7 @@ CLUES: list[Explanation] = [
 ]
 #: or, if no small change mends it either, with the first of these, the quick ones first,
 WEAK_CLUES: list[Explanation] = [easier_input, no_effect_on_part]
-LAST_CLUES: list[Explanation] = [partial_imitation, imitation_when_eased]
+LAST_CLUES: list[Explanation] = [partial_imitation, imitation_when_eased, needless_effect]
 #: and ends with every one of these. The last resort is `one_small_change`.
 REMARKS: list[Explanation] = [
     unused_argument,
@@ -212,14 +213,17 @@ def explained(failed: Result, key: FunctionKey, seen: Attempt, context: Context)
     failed = replace(failed, example=example(shown, key), curve=curve(found, shown, key))
     if mistake:
         message = told(mistake, seen.words)
-        return replace(failed, message=message, discreet=message)
+        # `verify` goes by symptoms, so an answer that is mostly right needs to hear when it is not.
+        is_rare = key.verify and 2 * len(found) < len(main.spared)
+        when = _finding(_first([trigger], main)) if is_rare else ""
+        return replace(failed, message=f"{message} {when}".strip(), discreet=message)
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
         said = _diagnosis(main, failed.message)
         for other in others:
             if other.is_broken:
                 said += ["On other inputs it fails in another way.", _first(SYMPTOMS, other)]
                 said.append(_first([trigger], other))
-            elif cause := _first([authors_sentence, numbers.relation, imitation], other):
+            elif cause := _first([authors_sentence, numbers.relation, imitation, trigger], other):
                 said += ["Where it does give a result, that is wrong too.", cause]
     discreet = next(filter(None, (_first(DISCREET, e) for e in kinds)), failed.discreet)
     return replace(failed, message=" ".join(filter(None, said)), discreet=discreet)

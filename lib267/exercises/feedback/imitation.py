@@ -119,12 +119,12 @@ class _LineUp:
         failing = [failure.index for failure in evidence.telling[:MOST_FAILURES]]
         passing = [i for i in evidence.spared if i < self._key.tellable][:MOST_PASSES]
         prints = {i: Print.of(outcomes[i].value) for i in failing + passing}
-        self._got = {
-            i: got
-            for i, got in prints.items()
-            if got and np.isfinite(got.first) and (i in failing[:2] or suspects.effort(i) < COSTLY)
-        }
-        self._failing = [i for i in failing if i in self._got]
+        finite = {i: got for i, got in prints.items() if got and np.isfinite(got.first)}
+        handy = [i for i in finite if i in failing[:2] or suspects.effort(i) < COSTLY]
+        # A few costly cases come last. Without them a choice, such as a degree, could agree by chance.
+        costly = [i for i in finite if i not in handy][: max(MOST_PASSES - len(handy), 0)]
+        self._got = {i: finite[i] for i in handy + costly}
+        self._failing = [i for i in failing if i in handy]
         self._noise = {i: 1e-12 * min(got.total, 1) or 1e-12 for i, got in self._got.items()}
         self._spent = 0
 
