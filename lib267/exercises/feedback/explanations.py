@@ -33,6 +33,7 @@ from lib267.exercises.values import SHAPE_GUESSES, has_table
 from lib267.runtime.inspection import Reach
 from lib267.runtime.observations import Attempt
 from lib267.runtime.observing import words_in
+from lib267.runtime.plain import WRAPPED
 
 DRIVEN = "This check calls your function and gathers what it returns into one result. "
 BY_HAND = "Work through a small input by hand, and print each step to find the first that differs."
@@ -149,7 +150,8 @@ def prepare(evidence: Evidence) -> None:
 def _is_plain(evidence: Evidence) -> bool:
     if raised := evidence.smallest.outcome.raised:
         return crashes.speaks_for_itself(raised)
-    return evidence.smallest.flaw == "verify" or bool(evidence.seen.unused)
+    failure = evidence.smallest
+    return failure.flaw == "verify" or WRAPPED in failure.detail or bool(evidence.seen.unused)
 
 
 def one_small_change(evidence: Evidence) -> str | None:

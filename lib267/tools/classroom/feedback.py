@@ -210,7 +210,7 @@ class Feedback:
             part += ["The automatic check said:", _fenced(entry.message)] * bool(entry.message)
             part += [f"The same cause as in `{entry.same_as}`."] * bool(entry.same_as)
             if rows := [f"{label}: {text}" for label, text in entry.example]:
-                part += ["The smallest input that it fails on:", _fenced("\n".join(rows))]
+                part += ["A small input that it fails on:", _fenced("\n".join(rows))]
             part += [f"This also costs points in {_listed(entry.also)}."] * bool(entry.also)
             yield [*part, *comments(entry.comments)]
         if self.remarks:
