@@ -64,7 +64,7 @@ FALSE_ZERO = "is it meant that the number 0 counts as false there"
 IS_ABSENT = "_ is None or _ is False or _ is __np.False_"
 NEEDLESS = "does the exercise ask for this special case at all"
 #: These round a value or keep it in bounds. A change to the bound may only switch them off.
-LIMITS = ("int", "round", "min", "max", "minimum", "maximum", "clip")
+ROUNDINGS, BOUNDS = {"int", "round"}, {"min", "max", "minimum", "maximum", "clip"}
 ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div)
 ALTERNATIVES = {
     "sum": "prod cumsum max",
@@ -407,12 +407,12 @@ def special_cases(node: Any) -> Edits:
                 (side, "does the exercise ask for both conditions in `{}`")
                 for side in (left, right)
             )
-        case ast.Call(args=[first, *rest]) if called_name(node) in LIMITS:
-            for value in (first, *rest[:1]):
-                if not isinstance(value, ast.Constant) and (
-                    rest or called_name(node) in LIMITS[:2]
-                ):
-                    yield value, f"does the exercise ask for `{called_name(node)}` there at all"
+        case ast.Call(args=args) if (name := called_name(node)) in ROUNDINGS or (
+            name in BOUNDS and len(args) > 1
+        ):
+            for value in args[:2]:
+                if not isinstance(value, ast.Constant):
+                    yield value, f"does the exercise ask for `{name}` there at all"
         case ast.comprehension(ifs=[_, *_]):
             yield changed(node, ifs=[]), NEEDLESS
         case ast.Subscript(whole, ast.Compare(), ast.Load()):

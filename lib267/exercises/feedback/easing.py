@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import islice
 
 from lib267.exercises.exercise import Context
-from lib267.exercises.feedback.evidence import Evidence, listed
-from lib267.exercises.feedback.experiments import LARGEST_CASE, can_run
+from lib267.exercises.feedback.evidence import LARGEST_CASE, Evidence, listed
+from lib267.exercises.feedback.experiments import can_run
 from lib267.exercises.feedback.imitation import COSTLY, plain_imitation
 from lib267.exercises.feedback.suspects import Suspects
 from lib267.exercises.feedback.traits import Arguments, remainders

@@ -17,6 +17,9 @@ from lib267.runtime.tables import Table
 BROKEN = ("raised", "none", "not finite")
 #: An ordinary case has no number beyond the first, and about as many as the second.
 MODERATE, HANDY_SIZE = 30, 20
+#: An experiment is tried on one failure, and if it works there, on this many more.
+CONFIRMATIONS = 5
+LARGEST_CASE = 2_000
 
 
 @dataclass(frozen=True)
@@ -52,13 +55,19 @@ class Evidence:
         """The failures that a message may draw on, the most ordinary first."""
 
         def oddness(failure: Failure) -> tuple[bool, bool, float]:
-            extreme = largest(failure.arguments) > MODERATE or is_degenerate(failure)
+            extreme = largest(failure.arguments) > MODERATE or _is_degenerate(failure)
             return extreme, not failure.shown, abs(np.log(max(failure.size, 1) / HANDY_SIZE))
 
         return sorted((f for f in self.found if f.index < self.key.tellable), key=oddness)
 
+    @cached_property
+    def usable(self) -> list[Failure]:
+        """The failures to experiment on."""
+        small = [f for f in self.telling if f.size <= LARGEST_CASE][: 1 + CONFIRMATIONS]
+        return [failure for failure in small if not _is_degenerate(failure)] or small
 
-def is_degenerate(failure: Failure) -> bool:
+
+def _is_degenerate(failure: Failure) -> bool:
     """A change to such an input, like a penalty of 0, may leave it with no one right result."""
     tables = (array for _, array in floats(failure.arguments) if array.ndim == 2)
     is_short = (np.isfinite(a).all() and np.linalg.matrix_rank(a[:50]) < a.shape[1] for a in tables)
@@ -74,6 +83,10 @@ def floats(arguments: Mapping[str, Any]) -> Iterator[tuple[str, np.ndarray]]:
     for name, value in arguments.items():
         if isinstance(value, np.ndarray) and value.dtype.kind == "f" and value.size:
             yield name, value
+
+
+def is_binary(value: Any) -> bool:
+    return np.ndim(value) == 1 and bool(np.isin(value, (0, 1)).all())
 
 
 def largest(arguments: Mapping[str, Any]) -> float:

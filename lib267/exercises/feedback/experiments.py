@@ -10,16 +10,22 @@ from typing import Any
 
 import numpy as np
 
-from lib267.exercises.feedback.evidence import BROKEN, Evidence, flat, floats, is_degenerate, listed
+from lib267.exercises.feedback.evidence import (
+    BROKEN,
+    CONFIRMATIONS,
+    LARGEST_CASE,
+    Evidence,
+    flat,
+    floats,
+    listed,
+)
 from lib267.exercises.feedback.traits import Arguments, Trait, traits
 from lib267.exercises.function_key import Failure, FunctionKey, Secret
 from lib267.exercises.values import agree, is_finite
 from lib267.runtime.observations import Outcome
 from lib267.runtime.timing import TimeUp, within
 
-#: An experiment is tried on one failure, and if it works there, on this many more.
-CONFIRMATIONS = 5
-LARGEST_CASE, SECONDS = 2_000, 0.5
+SECONDS = 0.5
 #: How likely it may be that a trait divides the cases as it does by chance.
 CHANCE = 0.04
 PARTS: dict[int, dict[str, Any]] = {
@@ -112,7 +118,7 @@ def _moves_alone(trial: Trial) -> bool:
 
 def wrong_width(evidence: Evidence) -> str | None:
     """The one number that changes how many times too wide an interval is."""
-    usable, verdicts = _usable(evidence), {}
+    usable, verdicts = evidence.usable, {}
     for name in _nudgeable(usable[0].arguments):
         nudge = Experiment("", partial(_nudge, name, ...), _keeps_ratio_of_widths)
         verdicts[name] = _verdicts(evidence, [(nudge, failure) for failure in usable])
@@ -330,16 +336,11 @@ def can_run(evidence: Evidence) -> bool:
     return evidence.notes["can run"]
 
 
-def _usable(evidence: Evidence) -> list[Failure]:
-    small = [f for f in evidence.telling if f.size <= LARGEST_CASE][: 1 + CONFIRMATIONS]
-    return list(itertools.filterfalse(is_degenerate, small)) or small
-
-
 def _first_confirmed(
     evidence: Evidence, experiments: Sequence[Experiment], strict: bool = False
 ) -> str | None:
     """Unless `strict`, a finding may fail on a few cases, for an answer can have a second fault."""
-    usable = _usable(evidence)
+    usable = evidence.usable
     if not (experiments and usable and can_run(evidence)):
         return None
     for number, lead in enumerate(usable[:3]):
@@ -363,7 +364,7 @@ def _is_coincidence(evidence: Evidence, experiment: Experiment) -> bool:
     if not experiment.control:
         return False
     control = replace(experiment, vary=experiment.control)
-    verdicts = _verdicts(evidence, [(control, failure) for failure in _usable(evidence)])
+    verdicts = _verdicts(evidence, [(control, failure) for failure in evidence.usable])
     return 2 * verdicts.count(True) > len(verdicts)
 
 

@@ -217,7 +217,7 @@ def explained(failed: Result, key: FunctionKey, seen: Attempt, context: Context)
         message = told(mistake, seen.words)
         # `verify` goes by symptoms, so an answer that is mostly right needs to hear when it is not.
         is_rare = key.verify and 2 * len(found) < len(main.spared)
-        when = _finding(_first([trigger], main)) if is_rare else ""
+        when = _without_advice(_first([trigger], main)) if is_rare else ""
         return replace(failed, message=f"{message} {when}".strip(), discreet=message)
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
         said = _diagnosis(main, failed.message)
@@ -253,7 +253,7 @@ def _diagnosis(evidence: Evidence, count: str) -> list[str | None]:
     remarks = [_first([remark], evidence) for remark in REMARKS]
     if cause:
         is_often_right = 2 * len(evidence.spared) >= len(evidence.found)
-        clue = _finding(_first([trigger] * is_often_right, evidence))
+        clue = _without_advice(_first([trigger] * is_often_right, evidence))
         # Words that fit any function are vague, and one slip can look like two faults.
         unnamed = evidence.notes.get(UNNAMED, 0) * evidence.context.is_patient
         pointer = _first([one_small_change] * (unnamed > 0 and not _is_plain(evidence)), evidence)
@@ -265,7 +265,7 @@ def _diagnosis(evidence: Evidence, count: str) -> list[str | None]:
     pointer = None
     if not _is_plain(evidence) and (evidence.context.is_patient or not is_told):
         pointer = _first([one_small_change], evidence)
-    clue = _finding(clue) if pointer else weak or _first(LAST_CLUES, evidence) or ""
+    clue = _without_advice(clue) if pointer else weak or _first(LAST_CLUES, evidence) or ""
     if pointer or evidence.seen.unused:
         symptom = _unguessed(symptom)
     said = [
@@ -281,8 +281,8 @@ def _diagnosis(evidence: Evidence, count: str) -> list[str | None]:
     return [*said, _first([numbers.direction], evidence), BY_HAND]
 
 
-def _finding(clue: str | None) -> str:
-    """Without its advice, which is a guess at the cause."""
+def _without_advice(clue: str | None) -> str:
+    """The advice is a guess at the cause."""
     return re.sub(r"\. .*", ".", clue or "")
 
 

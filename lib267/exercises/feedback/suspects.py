@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lib267.exercises.exercise import Mistake, mistakes_of
-from lib267.exercises.feedback.evidence import flat
+from lib267.exercises.feedback.evidence import flat, is_binary
 from lib267.exercises.feedback.faults import Fault, Faults, extras
 from lib267.exercises.feedback.mistakes import among_others
 from lib267.exercises.function_key import FunctionKey, Source
@@ -326,7 +326,7 @@ def _has_labels(value: Any) -> bool:
 
 
 def _flipped(args: tuple[Any, ...], _: int) -> tuple[Any, ...]:
-    return tuple(1 - a if np.ndim(a) == 1 and np.isin(a, (0, 1)).all() else a for a in args)
+    return tuple(1 - a if is_binary(a) else a for a in args)
 
 
 def _swapped(i: int, j: int, args: tuple[Any, ...], _: int) -> tuple[Any, ...]:

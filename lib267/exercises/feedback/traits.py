@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from lib267.exercises.feedback.evidence import MODERATE, floats, largest
+from lib267.exercises.feedback.evidence import MODERATE, floats, is_binary, largest
 from lib267.exercises.feedback.shapes import Size, sizes
 
 Arguments = Mapping[str, Any]
@@ -51,7 +51,7 @@ def traits(
     for name, bound in product(arrays, (n for n, v in case.items() if isinstance(v, float))):
         yield _on_the_boundary(name, bound)
     # One case may hold only 0s and 1s by chance.
-    labels = {n for n in arrays if all(_are_labels(np.asarray(c[n])) for c in [*failing, *spared])}
+    labels = {n for n in arrays if all(is_binary(c[n]) for c in [*failing, *spared])}
     for name, array in arrays.items():
         yield from _of_array(name, array, name in labels)
         if array.ndim == 2 and not fits:  # no experiment can confirm it, so the shapes must
@@ -383,12 +383,8 @@ def _untied(array: np.ndarray) -> np.ndarray:
     return array + 0.01 * (array.std() or 1) * np.cos(np.arange(len(array)))
 
 
-def _are_labels(array: np.ndarray) -> bool:
-    return array.ndim == 1 and bool(((array == 0) | (array == 1)).all())
-
-
 def _has_label(label: int, array: np.ndarray) -> bool:
-    return _are_labels(array) and label in array
+    return is_binary(array) and label in array
 
 
 def _both_labels(array: np.ndarray) -> np.ndarray:
