@@ -213,13 +213,13 @@ def explained(failed: Result, key: FunctionKey, seen: Attempt, context: Context)
     main, *others = kinds
     shown = main.smallest
     failed = replace(failed, example=example(shown, key), curve=curve(found, shown, key))
-    if mistake:
-        message = told(mistake, seen.words)
-        # `verify` goes by symptoms, so an answer that is mostly right needs to hear when it is not.
-        is_rare = key.verify and 2 * len(found) < len(main.spared)
-        when = _without_advice(_first([trigger], main)) if is_rare else ""
-        return replace(failed, message=f"{message} {when}".strip(), discreet=message)
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+        if mistake:
+            message = told(mistake, seen.words)
+            # `verify` goes by symptoms, so an answer that is mostly right needs to hear when it is not.
+            is_rare = key.verify and 2 * len(found) < len(main.spared)
+            when = _without_advice(_first([trigger], main)) if is_rare else ""
+            return replace(failed, message=f"{message} {when}".strip(), discreet=message)
         said = _diagnosis(main, failed.message)
         for other in others:
             if other.is_broken:
