@@ -63,8 +63,8 @@ def verify_rate_mles(got: Array, w: float, n: int, repeats: int, _: Rng) -> str 
         return "one_wait_each"
     if got.std() < 0.2 * got.mean():
         return (
-            "Your estimates vary too little, as if each came from far more than n waits. Is a "
-            "dataset's size `repeats`, or does it keep growing?"
+            "Your estimates vary too little, as if each came from far more than n waits. Every "
+            "dataset should start from nothing, and hold just n."
         )
     return (
         "Your estimates are not distributed as the MLE is. Each should come from its own "
