@@ -67,6 +67,8 @@ class Context:
     #: The answer's outcomes on these inputs, with right versions of the helpers of these names.
     #: It gives none where that cannot be done.
     rerun: Callable[[Sequence[Variation], Sequence[str]], list[Outcome]] = lambda *_: []
+    #: The operations that the answer makes on an input, as `runtime.search.steps.Step`s.
+    steps: Callable[[Variation], Sequence[Any]] = lambda _: ()
     #: Called a little before `variants` may be needed.
     prepare: Callable[[], None] = lambda: None
     #: One learner is waiting, and not a class, so there is time for a longer search.

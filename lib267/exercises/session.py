@@ -240,5 +240,10 @@ def _context(passes: Callable[[str], bool], answer: Any, task: Task, chapter: Sh
         return search("reruns").rerun(answer, task, inputs, stand_ins)
 
     return Context(
-        passes, lambda *asked: variants()(*asked), rerun, lambda: search("variants").prepare(), True
+        passes,
+        lambda *asked: variants()(*asked),
+        rerun,
+        lambda variation: search("steps").steps_of(answer, task, variation),
+        lambda: search("variants").prepare(),
+        is_patient=True,
     )

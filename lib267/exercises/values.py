@@ -1,6 +1,5 @@
 """Compare plain data with what was expected: type, then shape, finiteness and value."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -12,8 +11,6 @@ from lib267.runtime.plain import WRAPPED, Opaque, unlabelled
 from lib267.runtime.tables import Table
 
 RESULT = "your result"
-#: The sentences of `_shape_advice` that only list the usual causes.
-SHAPE_GUESSES = re.compile(r" (Look for a `return`|Look at which|Check which|One axis too).*?[.?]")
 
 
 class Misfit(Exception):
@@ -141,17 +138,9 @@ def _shape_advice(wanted: tuple[int, ...], got: tuple[int, ...]) -> str:
     if [size for size in got if size != 1] == [size for size in wanted if size != 1]:
         return " They differ only by an axis of length 1, which broadcasts differently."
     if not wanted:
-        return " Is a sum or a mean over the entries missing?"
-    if not got:
-        return " Look for a `return` inside a loop, a missing `axis` or `size`, or a sum too many."
+        return " Its entries should be combined into one number."
     if len(wanted) == 1 and len(got) == 2 and got[0] == got[1]:
         return " Combining shapes (n, 1) and (n,) broadcasts to (n, n)."
-    if len(got) > len(wanted):
-        return " One axis too many: is a sum along an axis missing, or `*` used in place of `@`?"
-    if len(got) == len(wanted) and np.abs(np.subtract(got, wanted)).sum() == 1:
-        return " Look at which axis you work along, what you include, and where ranges stop."
-    if len(got) == len(wanted) == 1:
-        return " Check which length you use, which axis, and any `return` inside a loop."
     return ""
 
 

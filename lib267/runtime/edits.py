@@ -63,6 +63,7 @@ FALSE_ZERO = "is it meant that the number 0 counts as false there"
 #: As `not _`, but for 0. A truth value stays what it was.
 IS_ABSENT = "_ is None or _ is False or _ is __np.False_"
 NEEDLESS = "does the exercise ask for this special case at all"
+USUAL = "are the values that go into this step the right ones"
 #: These round a value or keep it in bounds. A change to the bound may only switch them off.
 ROUNDINGS, BOUNDS = {"int", "round"}, {"min", "max", "minimum", "maximum", "clip"}
 ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div)
@@ -399,14 +400,18 @@ def special_cases(node: Any) -> Edits:
                 new = [*tests[:i], new, *tests[i + 1 :]] if isinstance(tests, list) else new
                 yield changed(node, **{field: new}), FALSE_ZERO
     match node:
-        case ast.If() | ast.IfExp():
+        case ast.If(test) | ast.IfExp(test):
+            # The usual side of `==` or `!=` is no special case, but the work itself.
+            op = type(getattr(test, "ops", [None])[0])
             for always in (False, True):
-                yield changed(node, test=ast.Constant(always)), NEEDLESS
-        case ast.BoolOp(values=[left, right]):
-            yield from (
-                (side, "does the exercise ask for both conditions in `{}`")
-                for side in (left, right)
-            )
+                is_usual = op is (ast.Eq if always else ast.NotEq)
+                yield changed(node, test=ast.Constant(always)), USUAL if is_usual else NEEDLESS
+        case ast.BoolOp(values=values):
+            every = "all the" if values[2:] else "both"
+            for i in reversed(range(len(values))):
+                rest = [*values[:i], *values[i + 1 :]]
+                new = changed(node, values=rest) if rest[1:] else rest[0]
+                yield new, f"does the exercise ask for {every} conditions in `{{}}`"
         case ast.Call(args=args) if (name := called_name(node)) in ROUNDINGS or (
             name in BOUNDS and len(args) > 1
         ):
@@ -417,6 +422,33 @@ def special_cases(node: Any) -> Edits:
             yield changed(node, ifs=[]), NEEDLESS
         case ast.Subscript(whole, ast.Compare(), ast.Load()):
             yield whole, "should `{}` leave anything out"
+
+
+def idle_statements(node: object) -> Edits:
+    """A statement that does nothing, made to do what it seems to mean."""
+    match node:
+        case ast.Expr(ast.Name("next")):
+            yield ast.Continue(), "does that line do anything"
+        case ast.Expr(ast.Call(func, args) as call) if called_name(call) != "print":
+            subject = [*args, None][0] if is_module_or_function(func) else func.value  # type: ignore[attr-defined]
+            if isinstance(subject, ast.Name):
+                kept = ast.Assign([ast.Name(subject.id, ast.Store())], call)
+                yield kept, "is the result of that call kept anywhere"
+
+
+def is_module_or_function(func: ast.expr) -> bool:
+    """The `f` of `f(x)` and the `np` of `np.exp(x)` are not values to vary."""
+    root = func
+    while isinstance(root, ast.Attribute):
+        root = root.value
+    return isinstance(root, ast.Name) and (
+        root is func or root.id in ("np", "math", "rng", "stats")
+    )
+
+
+def where_only(sentence: str) -> str:
+    """Without its question, if that is whether something should be left out."""
+    return re.sub(r"`: does .*(belong there|at all)\?$", "`.", sentence)
 
 
 def is_sweeping(remark: str) -> bool:

@@ -40,7 +40,13 @@ def scene(error: BaseException) -> str:
     piece = line[at.colno : at.end_colno] if at.lineno == at.end_lineno else line
     names = dict.fromkeys(re.findall(r"(?<![\w.])[^\W\d]\w*", piece.decode(errors="ignore")))
     told = [f"`{n}` {said}" for n in names if n in variables and (said := _told(variables[n]))]
-    return f"At that moment {', '.join(told[:MOST_VARIABLES])}." if told else ""
+    said = f"At that moment {', '.join(told[:MOST_VARIABLES])}." if told else ""
+    source = "".join(linecache.getlines(at.filename))
+    for name in re.findall(r"\[(\w+)[],]", piece.decode(errors="ignore")):
+        loop = re.search(rf"for {name} in (\w+)(?=[]:)])", source)
+        if loop and isinstance(variables.get(name), float):
+            return f"{said} `{loop[0]}` gives the values in `{loop[1]}`, not their positions."
+    return said
 
 
 def loop_around(stop: BaseException, course: str) -> str:

@@ -42,7 +42,7 @@ UNCATALOGUED = {
     "values as positions": (
         "line",
         "return [w0 + w1 * x[i] for i in x]",
-        "a value in place of a position",
+        "`for i in x` gives the values in `x`, not their positions",
     ),
     "a bracket": (
         "adagrad_step",
@@ -250,11 +250,10 @@ def test_a_pair_of_mistakes_is_not_named_for_an_argument_that_goes_unused():
     assert "never uses its argument `tries`" in message
 
 
-def test_the_usual_causes_of_a_shape_are_listed_only_while_the_real_one_is_unknown():
+def test_a_wrong_shape_comes_with_no_list_of_guesses():
     exercise = replace(exercise_called("gaussian_pdf"), mistakes=())
-    known = "return np.prod(np.exp(-((x - mu) ** 2) / (2 * var)) / np.sqrt(2 * np.pi * var))"
-    assert "Look for a `return`" not in diagnosed(exercise, known).message
-    assert "Look for a `return`" in diagnosed(exercise, "return np.cos(x @ x + mu * var)").message
+    message = diagnosed(exercise, "return np.cos(x @ x + mu * var)").message
+    assert message.endswith("It needs one entry for each entry of `x`.")
 
 
 @pytest.mark.parametrize(
@@ -287,14 +286,34 @@ def test_a_mistake_is_not_named_from_a_few_cases_if_it_would_spoil_the_rest():
     assert "behaves" not in diagnosed(exercise_called("mixture_pdf"), body).message
 
 
-def test_a_symptom_that_few_cases_show_comes_with_its_trigger():
+def test_a_symptom_is_not_named_on_inputs_where_its_mistake_shows_none():
     right = "from itertools import combinations_with_replacement as products\n"
     right += "terms = [t for k in range(degree + 1) for t in products(inputs.T, k)]\n"
     body = f"{right}columns = [np.ones(len(inputs)) * np.prod(t, axis=0) for t in terms]\n"
     body += "return np.transpose(columns)[:, : None if degree else 0]"
     result = diagnosed(exercise_called("monomial_features"), body)
-    assert result.mistake
+    assert not result.mistake
     assert "goes wrong when `degree` is 0" in result.message
+
+
+def test_a_symptom_that_few_cases_show_comes_with_its_trigger():
+    body = "u = (1 - 2 * y) * (X @ w)\nreturn np.mean(np.log(1 + np.exp(u)))"
+    result = diagnosed(exercise_called("cross_entropy"), body)
+    assert result.mistake
+    assert "That happens when the numbers are large" in result.message
+
+
+def test_a_symptom_that_is_met_now_and_then_is_not_named():
+    body = "return -np.log10(rng.random((size, alpha + 1))).sum(axis=1) / rate"
+    assert not diagnosed(exercise_called("waiting_times"), body).mistake
+
+
+@pytest.mark.parametrize(("factor", "is_advised"), [("1", True), ("(2 + np.cos(v))", False)])
+def test_rearranging_is_advised_only_for_a_formula_that_is_right_on_paper(factor, is_advised):
+    body = f"return np.array([{factor} / (1 + math.exp(-v)) for v in u.flat]).reshape(u.shape)"
+    message = diagnosed(replace(exercise_called("sigmoid"), mistakes=()), body).message
+    assert "too large for a float" in message
+    assert ("Rearrange" in message) == is_advised
 
 
 def test_each_part_gets_its_own_mistake():
@@ -432,7 +451,7 @@ def test_right_numbers_in_a_column_get_no_other_cause():
 
 def test_no_result_is_traced_to_a_test_of_the_type():
     body = "if isinstance(x, list):\n    return [w0 + w1 * a for a in x]"
-    assert "its test of a type" in diagnosed(exercise_called("line"), body).message
+    assert "your test of a type" in diagnosed(exercise_called("line"), body).message
 
 
 def test_a_mistake_that_verify_names_must_do_harm_on_that_input():

@@ -42,14 +42,14 @@ FOR_LINES = [
     (
         r"only integers, slices",
         r"\[\w+\]",
-        "A position must be a whole number. Is it a value in place of a position, as `for i in x`"
-        " gives, or the result of `/`?",
+        "A position must be a whole number, and here it is not.",
     ),
     (
         r"as a data type|data type not understood",
         r"(zeros|ones|empty)\(.*,",
         "The sizes of a new array go in one tuple, with its own brackets: `np.zeros((n, d))`.",
     ),
+    (r"positional argument|missing.* required", "^$", "Keep the `def` line as it was given."),
     (r"NameError.*'xrange'", "", "That is from Python 2. Use `range`."),
 ]
 ADVICE = [
@@ -78,14 +78,13 @@ ADVICE = [
         r"(0-dimensional|length-1|size-1) arrays",
         "That works on one number only. For arrays use numpy's function, such as `np.exp`.",
     ),
-    (r"NoneType", "Something there is `None`. Does a function that you call lack a `return`?"),
+    (r"NoneType", "Something there is `None`. A call that returns nothing gives that."),
     (PLACEHOLDER, "A `...` placeholder is still there."),
     (r"Cannot cast ufunc", "The array holds whole numbers, so `+=` and `-=` cannot store this."),
     (r"not callable", "Round brackets call a function. Multiply with `*`, and index with `[ ]`."),
     (
         r"positional argument|missing.* required",
-        "A call has too many or too few inputs. Check its commas and brackets, and keep the `def`"
-        " line as it was given.",
+        "That call gives a function too many or too few inputs.",
     ),
     (r"keyword argument", "That function has no option of that name. `help` lists those it has."),
     (r"IndexError.*(bounds|range)", "Positions run from 0 to the length minus 1."),
@@ -94,7 +93,7 @@ ADVICE = [
     (r"values to unpack", "There are not as many items on the right as names on the left."),
     (
         r"(float|int)\d*' object (is not (iterable|subscriptable)|has no len)|type '\S*(float|int)",
-        "A single number is used as if it were a list or an array. Is one name used for both?",
+        "A single number is used as if it were a list or an array.",
     ),
     (
         r"interpreted as an integer|indices must be|only integers|arrays used as indices",
@@ -102,8 +101,8 @@ ADVICE = [
     ),
     (
         r"only integer scalar arrays",
-        "A whole array is given where an axis, a size or a position belongs. Is a closing bracket"
-        " misplaced, so that one call gets an input that was meant for another?",
+        "A whole array is given where an axis, a size or a position belongs. Look at which call"
+        " each input goes to.",
     ),
     (
         r"inhomogeneous",
@@ -112,7 +111,7 @@ ADVICE = [
     (r"element with a sequence", "A whole array is stored where one number belongs."),
     (r"empty sequence|zero-size array|arg is an empty", "There is nothing there to choose from."),
     (r"equal division", "`np.split` makes only equal parts, and here there is a remainder."),
-    (r"cannot reshape", "Reshaping cannot change how many entries there are. Is a size fixed?"),
+    (r"cannot reshape", "Reshaping cannot change how many entries there are."),
     (r"'list' object has no|for [-+*/@].*'list'|multiply sequence", "A list is not an array."),
     (r"module .* has no attribute", "The library has nothing of that name: check its spelling."),
     (
@@ -127,18 +126,14 @@ ADVICE = [
     (r"larger sample than", "Without replacement, there is too little to draw from."),
     (r"AssertionError", "Your own `assert` refuses an input that the exercise allows."),
     (r"Singular matrix", "That matrix has no inverse here: some of its columns repeat others."),
-    (
-        r"OverflowError",
-        "A step gives a number too large for a float, even if the result would be small. Rearrange"
-        " the formula so that no step gets huge.",
-    ),
+    (r"OverflowError", "A step gives a number too large for a float."),
     (r"negative integer powers", "Numpy refuses that for whole numbers. Make the base a float."),
     (r"negative dimensions", "A size comes out below 0 on this input."),
     (r"support item assignment", "Only a list or an array can have an entry replaced."),
     (r"unhashable", "A list, a set or an array cannot be a key, or a member of a set."),
     (r"not sum to 1", "The probabilities to draw with must add up to 1."),
     (r"boolean index did not match", f"{SHAPES}: a mask needs one entry for each entry."),
-    (r"RecursionError", "The function calls itself without end."),
+    (r"RecursionError", "The function calls itself without end: no case stops it on this input."),
     (r"MemoryError", "It asks for more memory than there is."),
 ]
 #: After these, a search for a slip would add nothing, or would only make the error go away.
@@ -147,13 +142,12 @@ PLAIN = (
 )
 #: What a warning says about a result that is not finite.
 CURES = [
-    (r"overflow", "Rearrange the formula so that no step gets huge."),
+    (r"overflow", "A step gives a number too large for a float."),
     (r"empty slice", "A slice or a mask selects too few entries to average."),
     (r"[Dd]egrees of freedom", "A variance is taken of no entries, or of one with `ddof=1`."),
     (r"in log", "It takes the logarithm of 0, or of a negative number."),
     (r"in sqrt", "It takes the square root of a negative number."),
-    (r"divide", "It divides by 0, or one infinite number by another."),
-    (r"", "Print each step, to find the first that is not finite."),
+    (r"divide", "A division there has no finite result."),
 ]
 
 

@@ -110,5 +110,10 @@ def flat(value: Any) -> np.ndarray | None:
     return None
 
 
+def inexact(numbers: np.ndarray) -> np.ndarray:
+    """Those that nothing gives by chance, as it might a whole number or a short decimal."""
+    return np.unique(numbers[np.abs(numbers - numbers.round(2)) > 1e-9])
+
+
 def listed(words: Sequence[str], joint: str = "and") -> str:
     return f" {joint} ".join(filter(None, [", ".join(words[:-1]), words[-1]]))

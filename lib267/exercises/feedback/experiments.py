@@ -19,7 +19,7 @@ from lib267.exercises.feedback.evidence import (
     floats,
     listed,
 )
-from lib267.exercises.feedback.traits import Arguments, Trait, traits
+from lib267.exercises.feedback.traits import Arguments, Trait, beyond_the_least, traits
 from lib267.exercises.function_key import Failure, FunctionKey, Secret
 from lib267.exercises.values import agree, is_finite
 from lib267.runtime.observations import Outcome
@@ -204,6 +204,14 @@ def easier_input(evidence: Evidence) -> str | None:
     if evidence.seen.unused or len(evidence.found) < len(evidence.spared) / 2:
         return None
     return _first_cure(evidence, [t for t, share in _shared_traits(evidence) if share > 0.5])
+
+
+def least_input(evidence: Evidence) -> str | None:
+    if evidence.smallest.flaw != "values" or evidence.seen.unused:
+        return None
+    failing = [failure.arguments for failure in evidence.telling]
+    shared = [t for t in beyond_the_least(failing[0]) if all(_holds(t, case) for case in failing)]
+    return _first_cure(evidence, shared)
 
 
 def _shared_traits(evidence: Evidence) -> list[tuple[Trait, float]]:

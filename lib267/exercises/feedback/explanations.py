@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from lib267.exercises.feedback.evidence import BROKEN, Evidence, listed
 from lib267.exercises.feedback.examples import curve, example
 from lib267.exercises.feedback.experiments import (
     easier_input,
+    least_input,
     needless_effect,
     no_effect,
     no_effect_on_part,
@@ -24,18 +26,22 @@ from lib267.exercises.feedback.experiments import (
 from lib267.exercises.feedback.imitation import UNNAMED, imitation, partial_imitation
 from lib267.exercises.feedback.mistakes import confirmed, named_mistake, told
 from lib267.exercises.feedback.objections import modified_input, ruled_out_call
+from lib267.exercises.feedback.origins import origin_of_not_finite
+from lib267.exercises.feedback.progress import Progress
 from lib267.exercises.feedback.repair import locate
 from lib267.exercises.feedback.shapes import in_symbols
 from lib267.exercises.feedback.tables import wrong_rows, wrong_table
+from lib267.exercises.feedback.units import wrong_scaling
 from lib267.exercises.function_key import Failure, FunctionKey
 from lib267.exercises.result import Result
-from lib267.exercises.values import SHAPE_GUESSES, has_table
+from lib267.exercises.values import has_table
 from lib267.runtime.inspection import Reach
 from lib267.runtime.observations import Attempt
 from lib267.runtime.observing import words_in
 from lib267.runtime.plain import WRAPPED
 
 DRIVEN = "This check calls your function and gathers what it returns into one result. "
+PRINT_STEPS = "Print each step, to find the first that is not finite."
 BY_HAND = "Work through a small input by hand, and print each step to find the first that differs."
 
 
@@ -50,21 +56,29 @@ def crash(evidence: Evidence) -> str | None:
     said = [
         f"Your function {raised.cause(quote=failure.shown)}",
         crashes.advice(raised),
+        _on_overflow(evidence, raised.kind),
         scene[:300],
     ]
     return " ".join(filter(None, said))
 
 
+def _on_overflow(evidence: Evidence, trouble: str) -> str:
+    """A formula that is wrong on ordinary inputs too needs more than rearranging."""
+    key, outcomes = evidence.key, evidence.seen.outcomes
+    if "overflow" in trouble.lower() and all(key.is_right(i, outcomes[i]) for i in evidence.spared):
+        return "Rearrange the formula so that no step gets huge."
+    return ""
+
+
 def missing_return(evidence: Evidence) -> str | None:
     if evidence.smallest.flaw != "none":
         return None
-    if {"isinstance", "type"} & {*evidence.seen.words}:
-        return (
-            "Your function returned `None`. Does its test of a type turn this input away, or is a"
-            " `return` missing? Vectors and matrices arrive as numpy arrays."
-        )
-    printed = " Printing a value does not return it." * bool(evidence.smallest.outcome.printed)
-    return f"Your function returned `None`. Is a `return` missing, or its value never set?{printed}"
+    tests_type = bool({"isinstance", "type"} & {*evidence.seen.words})
+    return (
+        "Your function returned `None`. It reaches no `return` with a result."
+        + " Printing a value does not return it." * bool(evidence.smallest.outcome.printed)
+        + " Does your test of a type let numpy arrays through?" * tests_type
+    )
 
 
 def misfit(evidence: Evidence) -> str | None:
@@ -75,22 +89,26 @@ def misfit(evidence: Evidence) -> str | None:
         return f"{said} {_first([wrong_rows], evidence) or ''}".strip()
     first, _, advice = said.partition(". ")
     is_exact = re.search("transposed|length 1", advice)
+    # A slip of the usual kinds would spoil most cases.
     if not is_exact and len(evidence.spared) > len(evidence.found):
-        said, advice = (
-            f"{first.rstrip('.')}.",
-            "",
-        )  # a slip of the usual kinds would spoil most cases
+        said, advice = f"{first.rstrip('.')}.", ""
     if not is_exact and (symbols := _first([in_symbols], evidence)):
         said = f"{first.rstrip('.')}. {symbols} {'' if 'has' in symbols else advice}".strip()
     return DRIVEN * bool(evidence.key.task.driver) + said
 
 
-def not_finite(evidence: Evidence) -> str | None:
+def not_finite(evidence: Evidence, origin: str | None = None) -> str | None:
     if evidence.smallest.flaw != "not finite":
         return None
     warning = evidence.smallest.outcome.warning
     quoted = f' Numpy says "{warning.rstrip(".")}".' if warning else ""
-    return f"Your result is not finite: it contains `nan` or `inf`.{quoted} {crashes.cure(warning)}"
+    said = [crashes.cure(warning), origin, _on_overflow(evidence, warning)]
+    advice = " ".join(filter(None, said)) or PRINT_STEPS
+    return f"Your result is not finite: it contains `nan` or `inf`.{quoted} {advice}"
+
+
+def traced_not_finite(evidence: Evidence) -> str | None:
+    return not_finite(evidence) and not_finite(evidence, _first([origin_of_not_finite], evidence))
 
 
 def authors_sentence(evidence: Evidence) -> str | None:
@@ -156,8 +174,14 @@ def _is_plain(evidence: Evidence) -> bool:
 
 def one_small_change(evidence: Evidence) -> str | None:
     run = evidence.context.variants
-    remark = run and locate(evidence.key, evidence.found, run, evidence.context.is_patient)
+    is_patient, progress = evidence.context.is_patient, evidence.notes.get(Progress)
+    remark = run and locate(evidence.key, evidence.found, run, is_patient, progress)
     return f"One small change would make it pass. {remark[:400]}" if remark else None
+
+
+def partial_change(evidence: Evidence) -> str | None:
+    remark = getattr(evidence.notes.get(Progress), "remark", None)
+    return remark and f"One small change would mend a part of it. {remark[:400]}"
 
 
 Explanation = Callable[[Evidence], str | None]
@@ -166,7 +190,7 @@ SYMPTOMS: list[Explanation] = [
     crash,
     missing_return,
     misfit,
-    not_finite,
+    traced_not_finite,
     authors_sentence,
     wrong_table,
 ]
@@ -188,7 +212,11 @@ CLUES: list[Explanation] = [
 ]
 #: or, if no small change mends it either, with the first of these, the quick ones first,
 WEAK_CLUES: list[Explanation] = [easier_input, no_effect_on_part]
-LAST_CLUES: list[Explanation] = [partial_imitation, imitation_when_eased, needless_effect]
+LAST_CLUES: list[Explanation] = [partial_imitation, imitation_when_eased]
+#: and the first of these, which find one fault whatever the others are,
+ONE_OF_SEVERAL: list[Explanation] = [wrong_scaling, partial_change]
+#: or, when all else fails, with the first of these,
+FAINT_CLUES: list[Explanation] = [needless_effect, numbers.impossibility, least_input]
 #: and ends with every one of these. The last resort is `one_small_change`.
 REMARKS: list[Explanation] = [
     unused_argument,
@@ -258,37 +286,31 @@ def _diagnosis(evidence: Evidence, count: str) -> list[str | None]:
         unnamed = evidence.notes.get(UNNAMED, 0) * evidence.context.is_patient
         pointer = _first([one_small_change] * (unnamed > 0 and not _is_plain(evidence)), evidence)
         cause = count * (not symptom) if pointer and unnamed > 1 else cause
-        return [_unguessed(symptom), cause, clue, *remarks, pointer]
-    parts, clue = _first([numbers.wrong_parts], evidence), _first(CLUES, evidence) or ""
-    weak = clue or _first(WEAK_CLUES, evidence)
-    is_told = weak or (symptom and evidence.smallest.flaw != "misfit")
-    pointer = None
-    if not _is_plain(evidence) and (evidence.context.is_patient or not is_told):
-        pointer = _first([one_small_change], evidence)
-    clue = _without_advice(clue) if pointer else weak or _first(LAST_CLUES, evidence) or ""
-    if pointer or evidence.seen.unused:
-        symptom = _unguessed(symptom)
-    said = [
-        symptom or count,
-        parts,
-        clue,
-        _first([numbers.lost_zeros], evidence),
-        *remarks,
-        pointer,
-    ]
-    if symptom or clue or pointer or evidence.seen.unused:
+        return [symptom, cause, clue, *remarks, pointer]
+    lead, pointer = _leads(evidence, symptom)
+    parts, zeros = (_first([each], evidence) for each in (numbers.wrong_parts, numbers.lost_zeros))
+    said = [symptom or count, parts, lead, zeros, *remarks, pointer]
+    if symptom or lead or pointer or evidence.seen.unused:
         return said
     return [*said, _first([numbers.direction], evidence), BY_HAND]
+
+
+def _leads(evidence: Evidence, symptom: str | None) -> tuple[str | None, str | None]:
+    """Where the cause is unknown: a clue, and a pointer to one fault."""
+    if not (clue := _first(CLUES, evidence)):
+        evidence.notes[Progress] = Progress(evidence)
+    is_told = bool(clue or (symptom and evidence.smallest.flaw != "misfit"))
+    weak = cache(lambda: clue or _first(WEAK_CLUES, evidence))
+    may_search = evidence.context.is_patient or not (is_told or weak())
+    if pointer := _first([one_small_change] * (may_search and not _is_plain(evidence)), evidence):
+        return _without_advice(clue), pointer
+    pointer = _first(ONE_OF_SEVERAL, evidence)
+    return weak() or _first(LAST_CLUES + FAINT_CLUES * (not pointer), evidence), pointer
 
 
 def _without_advice(clue: str | None) -> str:
     """The advice is a guess at the cause."""
     return re.sub(r"\. .*", ".", clue or "")
-
-
-def _unguessed(symptom: str | None) -> str | None:
-    """Without the usual causes of a wrong shape, which lead astray once the real one is known."""
-    return symptom and SHAPE_GUESSES.sub("", symptom)
 
 
 def _first(explanations: Sequence[Explanation], evidence: Evidence) -> str | None:

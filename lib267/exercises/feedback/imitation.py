@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from lib267.exercises.feedback.evidence import Evidence
+from lib267.exercises.feedback.evidence import Evidence, inexact
 from lib267.exercises.feedback.faults import BROADCAST
 from lib267.exercises.feedback.mistakes import among_others
 from lib267.exercises.feedback.suspects import Print, Suspect, Suspects
@@ -80,11 +80,7 @@ def imitation(evidence: Evidence) -> str | None:
 def partial_imitation(evidence: Evidence) -> str | None:
     """A second fault may hide the first on all but a few cases."""
     match = _searched(evidence, _LineUp.best_on_some)
-    # A mistake that shows only on some inputs may be all that is wrong with the shape.
-    rest = "Something else is wrong too." * (evidence.smallest.flaw != "misfit")
-    return (
-        match and f"{_sentence(match, 'On some of the test cases, your', evidence)} {rest}".strip()
-    )
+    return match and _sentence(match, "On some of the test cases, your", evidence)
 
 
 def plain_imitation(evidence: Evidence, where: str) -> str | None:
@@ -316,7 +312,7 @@ class _LineUp:
 
     def _is_beyond_luck(self, cases: Sequence[int]) -> bool:
         numbers = np.concatenate([self._got[case].numbers for case in cases])
-        return len(np.unique(numbers[np.abs(numbers - numbers.round(2)) > 1e-9])) > 1
+        return len(inexact(numbers)) > 1
 
 
 def _varies(arguments: dict[str, Any]) -> bool:

@@ -34,15 +34,17 @@ def named_mistake(
 
 
 def confirmed(key: FunctionKey, found: Sequence[Failure]) -> list[Failure]:
-    """`verify` goes by symptoms. A mistake is not the cause if it does no harm on those inputs."""
+    """`verify` goes by symptoms. One that its mistake shows on other inputs, or more, is chance."""
 
-    def is_harmless(mistake: Mistake) -> bool:
-        named = [failure.index for failure in found if failure.detail == mistake.name]
-        return bool(named) and all(
-            key.is_right(i, key.outcomes_of(mistake.answer)[i]) for i in named
-        )
+    def is_chance(mistake: Mistake) -> bool:
+        named = {failure.index for failure in found if failure.detail == mistake.name}
+        theirs = key.failures(key.outcomes_of(mistake.answer)) if named else []
+        showing = {failure.index for failure in theirs if failure.detail == mistake.name}
+        is_elsewhere = named.isdisjoint(showing or {failure.index for failure in theirs})
+        is_scarce = 3 * len(named) < len(found) and len(named) < len(showing)
+        return bool(named) and (is_elsewhere or is_scarce)
 
-    cleared = {mistake.name for mistake in key.mistakes if is_harmless(mistake)}
+    cleared = {mistake.name for mistake in key.mistakes if is_chance(mistake)}
     return [replace(f, flaw="values", detail="") if f.detail in cleared else f for f in found]
 
 

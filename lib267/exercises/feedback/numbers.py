@@ -57,6 +57,10 @@ def resemblance(evidence: Evidence) -> str | None:
     return likeness or _near_miss(evidence)
 
 
+def impossibility(evidence: Evidence) -> str | None:
+    return _about_parts(evidence, patterns.impossibilities)
+
+
 def centre_or_width(evidence: Evidence) -> str | None:
     """Both ends of an interval are wrong when only one of these is."""
     if evidence.is_broken or tuple(evidence.key.part_names) != ("low", "high"):

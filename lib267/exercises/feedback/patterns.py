@@ -15,7 +15,7 @@ from lib267.exercises.values import capitalised
 ENOUGH_VALUES = 3
 
 TRANSFORMS: list[tuple[Any, str]] = [
-    (np.negative, "has the right size but the opposite sign. Check the order of a subtraction."),
+    (np.negative, "has the right size but the opposite sign."),
     (np.transpose, "is the transpose of the right one: rows and columns are swapped."),
     (np.flip, "has the right values in reverse order."),
     (np.abs, "has lost its sign: it is the absolute value of the right one."),
@@ -25,17 +25,21 @@ TRANSFORMS: list[tuple[Any, str]] = [
     (lambda e: 1 - e, "is 1 minus the right one: you have the complement."),
     (np.log, "is the logarithm of the right one."),
     (np.exp, "is exp of the right one. Is a logarithm missing?"),
-    (np.trunc, "has lost its fractions. Look for `//`, `int`, or an array of whole numbers."),
+    (np.trunc, "has lost its fractions. Look for the step that makes it a whole number."),
     *[(partial(np.round, decimals=k), "is rounded. Keep every digit.") for k in range(7)],
 ]
 ECHOES: dict[str, Callable[[np.ndarray], Any]] = {
     "`{}`, unchanged.": lambda a: a,
-    "the first entry of `{}`. Does a loop end early, or a best-so-far never change?": lambda a: (
-        a.flat[0]
+    "the first entry of `{}`: no later one ever takes its place.": lambda a: a.flat[0],
+    "the last entry of `{}`, whatever comes before it.": lambda a: a.flat[-1],
+}
+LAWS: dict[str, Callable[[np.ndarray], Any]] = {
+    "should never be negative, but it is.": lambda a: (a > -1e-12).all(),
+    "should add up to 1, but it does not.": lambda a: np.isclose(a.sum(), 1),
+    "should have rows that add up to 1, but they do not.": lambda a: np.allclose(a.sum(-1), 1),
+    "should be symmetric, but it is not.": lambda a: (
+        a.ndim == 2 and a.shape == a.T.shape and np.allclose(a, a.T)
     ),
-    "the last entry of `{}`. Does each round of a loop overwrite the one before?": lambda a: a.flat[
-        -1
-    ],
 }
 
 
@@ -134,6 +138,14 @@ def resemblances(samples: Sequence[Sample]) -> Iterator[str]:
                 yield f"is always one of the entries of `{name}`, which the right one need not be."
 
 
+def impossibilities(samples: Sequence[Sample]) -> Iterator[str]:
+    """What holds for every right result, and not for the answer's."""
+    for words, holds in LAWS.items():
+        broken = sum(not holds(sample.got) for sample in samples)
+        if 2 * broken > len(samples) and all(holds(sample.expected) for sample in samples):
+            yield words
+
+
 def _fixed_sizes(samples: Sequence[Sample]) -> Iterator[str]:
     expected, got = _joined(samples)
     for name, value in samples[0].arguments.items():
@@ -173,15 +185,15 @@ def _entrywise(samples: Sequence[Sample]) -> Iterator[str]:
     if all(_near(np.sort(s.got, None), np.sort(s.expected, None)).all() for s in samples):
         yield "has the right values in the wrong order."
     if all(s.got.ndim == 1 and np.ptp(s.got) == 0 for s in samples):
-        yield "has the same number in every entry. Does a sum or a product take in all the entries?"
+        yield "has the same number in every entry. Look for the step that merges them into one."
     if all(np.ptp(s.got - s.expected) < 1e-9 * np.abs(s.got).max() for s in samples):
-        yield "is off by the same amount in every entry. Is one number added where each needs its own?"
+        yield "is off by the same amount in every entry. Look at the term that they all share."
     if all(_near(s.got / np.abs(s.got).sum(), s.expected / np.abs(s.expected).sum()).all()
            for s in samples if s.expected.any()):  # fmt: skip
         yield "has the right proportions but the wrong scale. Check what you multiply and divide by."
     for axis, line in enumerate(("column", "row")):
         if all(s.got.ndim == 2 and not np.ptp(s.got, axis).any() for s in samples):
-            yield f"has the same number all along each {line}. Does an index pick a whole {line}?"
+            yield f"has the same number all along each {line}."
         if all(s.got.ndim == 2 and _is_scaled_along(axis, s) for s in samples):
             yield f"has each {line} in the wrong scale. Check what you divide each {line} by."
         if all(s.got.ndim == 2 and np.ptp(s.got - s.expected, axis).max() < 1e-9 for s in samples):

@@ -2,10 +2,13 @@
 
 import warnings
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from lib267.exercises.exercise import Runner
+from lib267.exercises.feedback.evidence import MODERATE, floats
+from lib267.exercises.feedback.progress import Progress
 from lib267.exercises.function_key import Failure, FunctionKey
 from lib267.exercises.values import leaves
 from lib267.runtime.edits import is_sweeping
@@ -16,13 +19,17 @@ LEAD_SIZE = 500
 
 
 def locate(
-    key: FunctionKey, found: Sequence[Failure], run: Runner, patient: bool = True
+    key: FunctionKey,
+    found: Sequence[Failure],
+    run: Runner,
+    patient: bool = True,
+    progress: Progress | None = None,
 ) -> str | None:
     """A remark on the line at which one change mends the answer on every case."""
     lead = _lead(found)
     if lead is None:
         return None
-    remark = _first_mend(lead, key, run, MOST_VARIANTS if patient else BATCH * 2)
+    remark = _first_mend(lead, key, run, MOST_VARIANTS if patient else BATCH * 2, progress)
     run(0, 0, [])
     # A sweeping change mends a fault that only a few cases show by nothing but accident.
     return None if remark and 3 * len(found) < len(key.cases) and is_sweeping(remark) else remark
@@ -37,29 +44,41 @@ def _lead(found: Sequence[Failure]) -> int | None:
         ]
         return max(sizes, default=0) <= LEAD_SIZE
 
+    def is_special(failure: Failure) -> bool:
+        values = failure.arguments.values()
+        has_easy = any(isinstance(value, int | float) and value in (0, 1) for value in values)
+        extremes = [np.abs(array).max() for _, array in floats(failure.arguments)]
+        return has_easy or not all(1 / MODERATE < extreme <= MODERATE for extreme in extremes)
+
     usable = [failure for failure in found if failure.shown and is_small(failure)]
-    # The very smallest cases are too easy to get right by luck.
+    # Special inputs, and the very smallest, are too easy to get right by luck.
+    usable = [failure for failure in usable if not is_special(failure)] or usable
     return (
         sorted(usable, key=lambda failure: failure.size)[len(usable) // 2].index if usable else None
     )
 
 
-def _first_mend(lead: int, key: FunctionKey, run: Runner, most: int) -> str | None:
+def _first_mend(
+    lead: int, key: FunctionKey, run: Runner, most: int, progress: Progress | None
+) -> str | None:
+    def results(number: int, inputs: Sequence[Variation]) -> list[Outcome]:
+        return next((outcomes for _, outcomes in run(number, number + 1, inputs)), [])
+
     def passes(number: int, judge: FunctionKey, inputs: Sequence[Variation]) -> bool:
-        cases = range(len(inputs))
-        return any(_all_right(judge, cases, o) for _, o in run(number, number + 1, inputs))
+        return _all_right(judge, range(len(inputs)), results(number, inputs))
 
     for start in range(0, most, BATCH):
         batch = run(start, start + BATCH, [(lead, {})])
         for number, (remark, outcomes) in enumerate(batch, start):
-            if not _all_right(key, [lead], outcomes):
-                continue
-            if number == 0:  # so the text, or the state that it meets, is not what failed
+            is_right = _all_right(key, [lead], outcomes)
+            if is_right and number == 0:  # so the text, or the state that it meets, did not fail
                 return None
-            if passes(number, key, [(i, {}) for i in range(len(key.cases))]):
+            if is_right and passes(number, key, [(i, {}) for i in range(len(key.cases))]):
                 fresh = key.fresh_inputs()
                 if len(fresh) < 2 or passes(number, key.varied(fresh), fresh):
                     return remark
+            elif progress:
+                progress.hear(remark, lead, outcomes[0], partial(results, number))
         if len(batch) < BATCH:
             break
     return None

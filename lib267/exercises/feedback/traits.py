@@ -46,7 +46,7 @@ def traits(
         "the numbers are moderate",
         lambda case: largest(case) > MODERATE / 2,
         lambda case: {n: a / m for n, a in floats(case) if (m := np.abs(a).max()) > 3},
-        "Look for a step that overflows or is capped, and at any code for extreme values.",
+        "Look at what each step does with an extreme value.",
     )
     for name, bound in product(arrays, (n for n, v in case.items() if isinstance(v, float))):
         yield _on_the_boundary(name, bound)
@@ -136,11 +136,13 @@ def _of_number(
         present, absent = f"is not {value:g}", f"is {value:g}"
         return _about(name, present, absent, lambda a: a != value, lambda _: value, advice)
 
-    yield other_than(0.0, f"So the fault is in a part that vanishes when `{name}` is 0.")
+    yield other_than(
+        0.0, f"So look at the term with `{name}` in it, and its weight beside the rest."
+    )
     if max(values) >= 1:  # a probability of 1 would make most things right
         yield other_than(1.0, f"So look at where, and to what power, `{name}` comes in.")
     if len(spared) > 2 and min(values) > (most := max(spared)) > 0:
-        advice = "Look for a step that overflows, is capped or loses its accuracy."
+        advice = "Look for the step that cannot cope with so large a number."
         present, absent = f"is more than {most:g}", f"is at most {most:g}"
         yield _about(name, present, absent, lambda a: a > most, lambda _: most / 2, advice)
     if len(spared) == 1:
@@ -203,6 +205,15 @@ def _bounds(size: Size, failing: Sequence[int], spared: Sequence[int]) -> Iterat
         if size.unit:  # a count of 0 or 1 has a trait of its own
             yield replace(below, cure=partial(_resized, size, least))
         yield replace(above, cure=partial(_resized, size, most))
+
+
+def beyond_the_least(case: Arguments) -> Iterator[Trait]:
+    """With a single round, row or column, nothing is carried over or combined."""
+    for size, least in product(sizes(case), (2, 1)):
+        advice = "So look at what is different after the first round." * (not size.unit)
+        trait = _sized(size, f"more than {least}", str(least), partial(int.__lt__, least), advice)
+        if least == 1 or size.unit:
+            yield replace(trait, cure=partial(_resized, size, least))
 
 
 def _resized(size: Size, count: int, case: Arguments) -> Arguments:
@@ -298,7 +309,7 @@ def _of_most_arrays(name: str, array: np.ndarray, are_labels: bool) -> Iterator[
     def rising(case: Arguments) -> Arguments:
         return in_order({**case, name: _untied(case[name])})
 
-    if array.ndim == 1:
+    if array.ndim == 1 and not are_labels:
         yield Trait(
             f"`{name}` is not sorted",
             f"`{name}` is sorted",
@@ -358,7 +369,7 @@ def _of_most_arrays(name: str, array: np.ndarray, are_labels: bool) -> Iterator[
         "has mean 0",
         lambda a: np.abs(a.mean(axis=0)).max() > 1e-9 and _can_be_centred(a),
         lambda a: a - a.mean(axis=0),
-        "So look at where a mean is worked out or subtracted, or should be.",
+        f"So follow the mean of `{name}` through your steps.",
     )
     if array.ndim == 2:
         yield _about(

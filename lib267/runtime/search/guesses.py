@@ -123,10 +123,17 @@ def _variants_of(tree: ast.FunctionDef) -> Iterator[Any]:
     names = list(dict.fromkeys([a.arg for a in ast.walk(tree) if isinstance(a, ast.arg)] + stored))
     # What is too much can often be cancelled by a change to what is right, so taking away is early.
     removals, others = (functools.partial(_slips, removing=flag) for flag in (True, False))
-    kinds: list[Any] = [edits.special_cases, removals, edits.brackets, others]
+    kinds: list[Any] = [
+        edits.idle_statements,
+        edits.special_cases,
+        removals,
+        edits.brackets,
+        others,
+    ]
     kinds += [edits.details, edits.statements, None]
     kinds += [functools.partial(edits.other_variable, names=names), edits.missing_step]
     places = list(edits.places(edits.Place(tree), _is_not_varied))
+    yield from (move for place in places for move in _moves_in(place) if move[-1] == edits.EARLY)
     for kind in kinds:
         for place in places:
             yield from _edits_at(place, kind) if kind else _moves_in(place)
@@ -139,8 +146,10 @@ def _slips(node: ast.AST, removing: bool) -> edits.Edits:
 
 def _edits_at(place: edits.Place, kind: Any) -> Iterator[Any]:
     for new, remark in kind(place.node):
-        statement = next(at.node for at in place.outwards() if isinstance(at.node, ast.stmt))
+        statement: Any = next(at.node for at in place.outwards() if isinstance(at.node, ast.stmt))
         piece = place.node.iter if isinstance(place.node, ast.comprehension) else place.node
+        if remark == edits.USUAL and statement is piece:  # the branch is in doubt, not the test
+            statement = piece = [*(piece.orelse if new.test.value else piece.body), piece][0]
         yield place.tree_with(new), statement, piece, remark
 
 
@@ -153,14 +162,6 @@ def _moves_in(place: edits.Place) -> Iterator[Any]:
 
 
 def _is_not_varied(place: edits.Place) -> bool:
-    return place.field in NOT_RUN or (place.field == "func" and _is_module_or_function(place.node))
-
-
-def _is_module_or_function(func: ast.expr) -> bool:
-    """The `f` of `f(x)` and the `np` of `np.exp(x)` are not values to vary."""
-    root = func
-    while isinstance(root, ast.Attribute):
-        root = root.value
-    return isinstance(root, ast.Name) and (
-        root is func or root.id in ("np", "math", "rng", "stats")
+    return place.field in NOT_RUN or (
+        place.field == "func" and edits.is_module_or_function(place.node)
     )

@@ -25,17 +25,26 @@ def rerun(
     stand_ins: Mapping[str, Callable[..., Any]],
 ) -> list[Outcome]:
     """With `stand_ins` in place of the helpers of those names. Empty, if that cannot be done."""
+
+    def put_in(copy: Any) -> None:
+        for name, stand_in in stand_ins.items():
+            if name not in copy.__globals__:
+                raise Denied(name)
+            copy.__globals__[name] = stand_in
+
+    return run_copy(answer, task, inputs, put_in)
+
+
+def run_copy(
+    answer: Any, task: Task, inputs: Sequence[Variation], alter: Callable[[Any], None]
+) -> list[Outcome]:
     with suppress(Exception, Denied, TimeUp), warnings.catch_warnings(action="ignore"):
         parcel, sets_attributes = pack(answer)
         if sets_attributes or not words_in(Reach.of(answer)).isdisjoint(_OUTWARD.split()):
             return []
         if isinstance(answer, type):  # it keeps state, and each of its parts has its own driver
             return []
-        copy = unpack(parcel)
-        for name, stand_in in stand_ins.items():
-            if name not in copy.__globals__:
-                return []
-            copy.__globals__[name] = stand_in
+        alter(copy := unpack(parcel))
         further = replace(task, cases=[varied(task.cases[i], changes) for i, changes in inputs])
         with quiet.repeatable():
             return within(SECONDS, lambda: run_cases(copy, further))

@@ -48,11 +48,11 @@ class Variants:
     def _take(self, answer: Any, task: Task, driver: Any) -> None:
         with contextlib.suppress(Exception, Denied), warnings.catch_warnings(action="ignore"):
             edited = (
-                _methods_behind(answer, driver.methods) if self._waiting else [_function_in(answer)]
+                _methods_behind(answer, driver.methods) if self._waiting else [function_in(answer)]
             )
             functions, self._sets_attributes = pack((answer, edited), edits.FUNCTION_NAMES)
             driver, *cases = (pack(part)[0] for part in (driver, *task.cases))
-            self._subject = Subject(list(map(_text_around, edited)), functions, driver, cases)
+            self._subject = Subject(list(map(text_around, edited)), functions, driver, cases)
 
     def __call__(
         self, start: int, stop: int, cases: Sequence[Variation]
@@ -122,7 +122,7 @@ def prepare() -> None:
             _idle[:] = [Worker(fork=False)]
 
 
-def _function_in(answer: Any) -> FunctionType:
+def function_in(answer: Any) -> FunctionType:
     """The learner's function, from inside any decorators."""
     while isinstance(answer := inspect.unwrap(answer), functools.partial):
         answer = answer.func
@@ -142,7 +142,7 @@ def _methods_behind(answer: type, names: Sequence[str]) -> list[FunctionType]:
     return found
 
 
-def _text_around(function: FunctionType) -> str:
+def text_around(function: FunctionType) -> str:
     """The whole cell or file, in which line numbers and indentation mean what they should."""
     filename = function.__code__.co_filename
     linecache.checkcache(filename)

@@ -1,0 +1,42 @@
+"""Follow an answer's own steps to the one that first gives `nan` or `inf`."""
+
+import ast
+from typing import Any
+
+import numpy as np
+
+from lib267.exercises.feedback.evidence import Evidence, listed
+
+SHOWN_NUMBERS = 4
+
+
+def origin_of_not_finite(evidence: Evidence) -> str | None:
+    failure = evidence.smallest
+    steps = evidence.context.steps(failure.varied({})) if failure.shown else ()
+    # An early overflow may do no harm, as in a sigmoid, so the latest is taken.
+    if not (step := next(filter(_spoils, reversed(steps)), None)):
+        return None
+    held = [
+        f"{operand.text} is {_shown(operand.numbers)}"
+        for operand in step.operands
+        if operand.numbers is not None and not isinstance(operand.node, ast.Constant)
+    ]
+    return f"It starts at {step.whole.text}{f', where {listed(held)}' if held else ''}."
+
+
+def _spoils(step: Any) -> bool:
+    """A call of a bare name is left out: the learner's own function has steps inside it."""
+    inputs = [operand.numbers for operand in step.operands if operand.numbers is not None]
+    is_own = isinstance(getattr(step.whole.node, "func", None), ast.Name)
+    if is_own or not inputs or step.whole.numbers is None:
+        return False
+    return not np.isfinite(step.whole.numbers).all() and all(np.isfinite(a).all() for a in inputs)
+
+
+def _shown(numbers: np.ndarray) -> str:
+    if not numbers.size:
+        return "empty"
+    if numbers.size > SHOWN_NUMBERS:
+        return f"an array that runs from {numbers.min() + 0:.4g} to {numbers.max() + 0:.4g}"
+    text = ", ".join(f"{number + 0:.4g}" for number in numbers.flat)
+    return f"[{text}]" if numbers.ndim else text
