@@ -63,6 +63,7 @@ FALSE_ZERO = "is it meant that the number 0 counts as false there"
 #: As `not _`, but for 0. A truth value stays what it was.
 IS_ABSENT = "_ is None or _ is False or _ is __np.False_"
 NEEDLESS = "does the exercise ask for this special case at all"
+FIXED = "should the number `{}` be fixed, whatever the inputs are"
 USUAL = "are the values that go into this step the right ones"
 #: These round a value or keep it in bounds. A change to the bound may only switch them off.
 ROUNDINGS, BOUNDS = {"int", "round"}, {"min", "max", "minimum", "maximum", "clip"}
@@ -279,6 +280,36 @@ def _sink(inner: Any, outer: ast.BinOp, side: str, edge: str) -> Iterator[ast.AS
         part, *rest = inner.args
         for new in (changed(outer, **{side: part}), *_sink(part, outer, side, edge)):
             yield changed(inner, args=[new, *rest])
+
+
+def two_factors(node: object) -> Edits:
+    match node:
+        case ast.BinOp(ast.BinOp(rest, ast.Mult()), ast.Mult()):
+            yield rest, "does every part of `{}` belong there"
+
+
+def fixed_numbers(function: ast.FunctionDef) -> Iterator[tuple[Place, ast.AST]]:
+    """Each unusual number's first place, and the function with an argument or a size for it throughout."""
+    names = [argument.arg for argument in function.args.args]
+    found: dict[object, list[Place]] = {}
+    for place in places(Place(function), lambda at: isinstance(at.node, ast.arguments)):
+        number = getattr(place.node, "value", None) if isinstance(place.node, ast.Constant) else None
+        if type(number) in (int, float) and number not in (0, 0.5, 1, 2) and number > 1e-4:
+            found.setdefault(number, []).append(place)
+    for number, (first, *_) in found.items():
+        for template in ("_", "len(_)", "_.shape[1]", "len(_) - 1")[: 4 if number > 2 else 1]:
+            for name in names:
+                new = fill(template, ast.Name(name, ast.Load()))
+                yield first, _replaced(function, {at.node for at in found[number]}, new)
+
+
+def _replaced(node: Any, olds: Container[ast.AST], new: ast.AST) -> Any:
+    if isinstance(node, list):
+        return [_replaced(item, olds, new) for item in node]
+    if not isinstance(node, ast.AST) or isinstance(node, ast.arguments):
+        return node
+    fields = {name: _replaced(value, olds, new) for name, value in ast.iter_fields(node)}
+    return new if node in olds else changed(node, **fields)
 
 
 def other_variable(node: object, names: Sequence[str]) -> Edits:

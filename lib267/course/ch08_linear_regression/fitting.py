@@ -17,6 +17,8 @@ def solve_cases(rng: Rng) -> Cases:
     yield from structured_data(rng)
     yield TOY_DESIGN[1:], TOY_Y[1:]
     yield faint_design(rng, 9, 3), numbers(rng, 9)
+    groups = np.eye(6)[np.arange(12) % 6]  # of equal size, so an eigenvalue is repeated
+    yield np.c_[np.ones(12), groups[:, 1:]], numbers(rng, 12)
 
 
 @code(

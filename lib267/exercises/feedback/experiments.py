@@ -109,11 +109,38 @@ def needless_effect(evidence: Evidence) -> str | None:
     return _first_confirmed(evidence, experiments, strict=True) if _may_ignore(evidence) else None
 
 
-def _moves_alone(trial: Trial) -> bool:
-    before = trial.before
-    if trial.outcome.raised or not agree(before.expected, trial.expected.value, 1e-7, 1e-12):
+def cross_talk(evidence: Evidence) -> str | None:
+    """Where a result has a row for each point, one point may spoil the row of another."""
+
+    def nudge(name: str, row: int, case: Arguments) -> Arguments:
+        changed = case[name].copy()
+        changed[row] += 0.37 * np.ptp(changed, axis=0)  # a column of ones stays
+        return {name: changed}
+
+    usable = evidence.usable
+    experiments = [
+        Experiment(
+            f"Changing only the {one} point in `{name}` changes your result for the {other} one, but"
+            " it should not. Look for a step that mixes those points together.",
+            partial(nudge, name, row),
+            partial(_moves_alone, row=-1 - row),
+        )
+        for name, _ in floats(evidence.smallest.arguments)
+        if all(getattr(f.expected, "shape", ())[:1] == f.arguments[name].shape[:1] for f in usable)
+        for row, one, other in ((-1, "last", "first"), (0, "first", "last"))
+    ]
+    return _first_confirmed(evidence, experiments, strict=True) if _may_ignore(evidence) else None
+
+
+def _moves_alone(trial: Trial, row: int | None = None) -> bool | None:
+    values = trial.before.expected, trial.expected.value, trial.before.outcome.value
+    want, want_now, got, got_now = (
+        value if row is None else value[row] for value in (*values, trial.outcome.value)
+    )
+    if trial.outcome.raised or not agree(want, want_now, 1e-7, 1e-12):
         return False
-    return not agree(before.outcome.value, trial.outcome.value, 1e-4, 1e-9)
+    # On a special case, such as a fit of degree 0, no point has an effect.
+    return not agree(got, got_now, 1e-4, 1e-9) or (False if row is None else None)
 
 
 def wrong_width(evidence: Evidence) -> str | None:

@@ -15,6 +15,7 @@ from lib267.exercises.feedback.easing import imitation_when_eased
 from lib267.exercises.feedback.evidence import BROKEN, Evidence, listed
 from lib267.exercises.feedback.examples import curve, example
 from lib267.exercises.feedback.experiments import (
+    cross_talk,
     easier_input,
     least_input,
     needless_effect,
@@ -73,7 +74,7 @@ def _on_overflow(evidence: Evidence, trouble: str) -> str:
 def missing_return(evidence: Evidence) -> str | None:
     if evidence.smallest.flaw != "none":
         return None
-    tests_type = bool({"isinstance", "type"} & {*evidence.seen.words})
+    tests_type = bool({"isinstance", "type"} & {*evidence.seen.words}) and not evidence.spared
     return (
         "Your function returned `None`. It reaches no `return` with a result."
         + " Printing a value does not return it." * bool(evidence.smallest.outcome.printed)
@@ -214,7 +215,7 @@ CLUES: list[Explanation] = [
 WEAK_CLUES: list[Explanation] = [easier_input, no_effect_on_part]
 LAST_CLUES: list[Explanation] = [partial_imitation, imitation_when_eased]
 #: and the first of these, which find one fault whatever the others are,
-ONE_OF_SEVERAL: list[Explanation] = [wrong_scaling, partial_change]
+ONE_OF_SEVERAL: list[Explanation] = [cross_talk, wrong_scaling, partial_change]
 #: or, when all else fails, with the first of these,
 FAINT_CLUES: list[Explanation] = [needless_effect, numbers.impossibility, least_input]
 #: and ends with every one of these. The last resort is `one_small_change`.
@@ -304,8 +305,10 @@ def _leads(evidence: Evidence, symptom: str | None) -> tuple[str | None, str | N
     may_search = evidence.context.is_patient or not (is_told or weak())
     if pointer := _first([one_small_change] * (may_search and not _is_plain(evidence)), evidence):
         return _without_advice(clue), pointer
+    if named := not weak() and _first(LAST_CLUES, evidence):
+        return named, None
     pointer = _first(ONE_OF_SEVERAL, evidence)
-    return weak() or _first(LAST_CLUES + FAINT_CLUES * (not pointer), evidence), pointer
+    return weak() or _first(FAINT_CLUES * (not pointer), evidence), pointer
 
 
 def _without_advice(clue: str | None) -> str:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from lib267.exercises.feedback.evidence import Evidence, inexact
+from lib267.exercises.feedback.evidence import Evidence, flat, inexact
 from lib267.exercises.feedback.faults import BROADCAST
 from lib267.exercises.feedback.mistakes import among_others
 from lib267.exercises.feedback.suspects import Print, Suspect, Suspects
@@ -327,6 +327,8 @@ def _sentence(match: Match, where: str, evidence: Evidence) -> str:
     ]
     if match.factor == SHUFFLED and evidence.smallest.flaw == "misfit" and match.length > 1:
         faults.remove(FACTORS[SHUFFLED])  # order means nothing until the shape is right
+    if match.factor == (-1, 0) and match.length > 1 and _loses_a_square(evidence):
+        faults.remove(FACTORS[-1, 0])  # the order of a difference is free once it is squared
     if match.factor == (1, 1) and any(BROADCAST in words for words in faults):
         faults.pop()  # n times as many terms need no other cause
     if not named and len(faults) == 1:
@@ -337,3 +339,9 @@ def _sentence(match: Match, where: str, evidence: Evidence) -> str:
     count = {2: "two", 3: "three", 4: "four"}[len(told)]
     numbered = " ".join(f"({number}) {words}" for number, words in enumerate(told, 1))
     return f"{where} function behaves as if it had {count} faults at once. {numbered}"
+
+
+def _loses_a_square(evidence: Evidence) -> bool:
+    wanted = np.concatenate([flat(failure.expected) for failure in evidence.telling])
+    got = np.concatenate([flat(failure.outcome.value) for failure in evidence.telling])
+    return bool(wanted.min() >= 0 and got.min() < 0 < got.max())

@@ -53,6 +53,8 @@ def relation(evidence: Evidence) -> str | None:
 
 
 def resemblance(evidence: Evidence) -> str | None:
+    if evidence.smallest.flaw == "verify":  # the reference's result is only one of the right ones
+        return None
     likeness = _about_parts(evidence, patterns.resemblances)
     return likeness or _near_miss(evidence)
 

@@ -13,7 +13,7 @@ from lib267.exercises.feedback.suspects import Suspect, Suspects
 from lib267.runtime.edits import is_sweeping, where_only
 from lib267.runtime.observations import Outcome, Variation
 
-TOLERANCE, LEAST_CASES, MOST_CASES, MOST_HOPES = 1e-5, 4, 10, 6
+TOLERANCE, LEAST_CASES, MOST_CASES, MOST_HOPES = 1e-5, 4, 10, 5
 Run = Callable[[Sequence[Variation]], list[Outcome]]
 
 
@@ -21,7 +21,6 @@ class Goal(NamedTuple):
     #: The numbers to give on a case, for this part of the result or for the whole.
     target: Callable[[int], np.ndarray]
     part: int | None = None
-    is_right: bool = False
 
     def is_met(self, case: int, outcome: Outcome) -> bool:
         with suppress(Exception):  # a mistake may crash, or give no numbers
@@ -33,7 +32,9 @@ class Progress:
     """Hears of each change that does not make the answer pass, and keeps the first that helps."""
 
     def __init__(self, evidence: Evidence) -> None:
-        self.remark, self._evidence, self._hopes = "", evidence, MOST_HOPES
+        self.remark, self._evidence = "", evidence
+        #: How many more changes may be followed up: of those wrong on the lead, and of those right.
+        self._hopes = [MOST_HOPES, MOST_HOPES]
         self._before = evidence.seen.outcomes
         self._failing = [failure.index for failure in evidence.telling[:MOST_CASES]]
         self._passing = [
@@ -42,17 +43,17 @@ class Progress:
         #: The goals that are still to be met, each with its numbers on the lead.
         self._open: dict[Goal, np.ndarray] | None = None
 
-    def hear(self, remark: str, lead: int, outcome: Outcome, run: Run) -> None:
+    def hear(self, remark: str, lead: int, outcome: Outcome, is_right: bool, run: Run) -> None:
         """`outcome` is that of the changed answer on the case `lead`, and `run` gives others."""
-        if self.remark or not self._hopes:
+        if self.remark or not self._hopes[is_right]:
             return
         if self._open is None:
             self._open = dict(self._openings(lead))
         numbers = {part: _numbers(outcome, part) for part in {goal.part for goal in self._open}}
         met = [goal for goal, target in self._open.items() if _is_near(numbers[goal.part], target)]
-        if not met:
+        if not (met or is_right):
             return
-        self._hopes -= 1
+        self._hopes[is_right] -= 1
         # Many a change meets a goal in the same way, so each goal gets one try.
         self._open = {goal: target for goal, target in self._open.items() if goal not in met}
         with suppress(Exception):  # a guess can return what no author thought of
@@ -60,7 +61,8 @@ class Progress:
             after = dict(zip(cases, run([(i, {}) for i in cases]), strict=True))
             # If it spoils a case, the change itself has put the mistake in.
             is_harmless = all(self._evidence.key.is_right(i, after[i]) for i in self._passing)
-            if is_harmless and any(self._holds(goal, remark, after) for goal in met):
+            holds = any(self._holds(goal, after) for goal in met)
+            if is_harmless and (holds or (is_right and self._mends_some(remark, after))):
                 # To leave a faulty piece out shows where it is, but need not be the cure.
                 self.remark = where_only(remark)
 
@@ -72,14 +74,19 @@ class Progress:
                 if is_telling and not goal.is_met(lead, self._before[lead]):
                     yield goal, target
 
-    def _holds(self, goal: Goal, remark: str, after: dict[int, Outcome]) -> bool:
+    def _holds(self, goal: Goal, after: dict[int, Outcome]) -> bool:
         missed = [i for i in self._failing if not goal.is_met(i, after[i])]
         gained = [i for i in {*self._failing} - {*missed} if not goal.is_met(i, self._before[i])]
-        if len(gained) < LEAST_CASES:
-            return False
-        # Another fault may spoil some inputs, but then only the right result is proof enough.
-        is_exact = goal.is_right and any(len(inexact(goal.target(i))) for i in gained)
-        return (is_exact and not is_sweeping(remark)) or all(_is_unsound(after[i]) for i in missed)
+        # Even a result that is nearly right can be far off on one extreme case.
+        return len(gained) >= LEAST_CASES and sum(not _is_unsound(after[i]) for i in missed) < 2
+
+    def _mends_some(self, remark: str, after: dict[int, Outcome]) -> bool:
+        """Another fault may spoil the other inputs. Each case that was right is evidence too."""
+        mended = [i for i in self._failing if self._evidence.key.is_right(i, after[i])]
+        numbers = np.concatenate([flat(after[i].value) for i in mended])
+        is_telling = len(inexact(numbers)) or len(numbers) > 3 * len(mended)
+        enough = LEAST_CASES if len(self._passing) < MOST_CASES else LEAST_CASES // 2
+        return bool(is_telling and len(mended) >= enough and not is_sweeping(remark))
 
 
 def _goals(evidence: Evidence) -> Iterator[Goal]:
@@ -93,8 +100,7 @@ def _goals(evidence: Evidence) -> Iterator[Goal]:
     def part_of(part: int, case: int) -> Any:
         return _numbers(key.expected[case], part)
 
-    yield Goal(partial(target, suspects.right, (1, 0)), is_right=True)
-    for factor in PLAIN_FACTORS:
+    for factor in [(1, 0), *PLAIN_FACTORS]:
         yield Goal(partial(target, suspects.right, factor))
     for mistake in suspects.named:
         # Switching a faulty term off would turn the answer into a mistake that leaves it out.

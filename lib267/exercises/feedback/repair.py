@@ -78,7 +78,7 @@ def _first_mend(
                 if len(fresh) < 2 or passes(number, key.varied(fresh), fresh):
                     return remark
             elif progress:
-                progress.hear(remark, lead, outcomes[0], partial(results, number))
+                progress.hear(remark, lead, outcomes[0], is_right, partial(results, number))
         if len(batch) < BATCH:
             break
     return None

@@ -137,7 +137,7 @@ def _of_number(
         return _about(name, present, absent, lambda a: a != value, lambda _: value, advice)
 
     yield other_than(
-        0.0, f"So look at the term with `{name}` in it, and its weight beside the rest."
+        0.0, f"So look at the steps that matter only when `{name}` is not 0."
     )
     if max(values) >= 1:  # a probability of 1 would make most things right
         yield other_than(1.0, f"So look at where, and to what power, `{name}` comes in.")

@@ -83,6 +83,8 @@ def _finding(
 
 
 def _likeness(scaling: Scaling, want: float, got: float) -> str:
+    if scaling.repeated and abs(got - want) != 1:
+        return ""
     if scaling.repeated:
         ours, theirs = ("sum", "mean") if got > want else ("mean", "sum")
         return f"That is how a {ours} over the points behaves, where a {theirs} belongs."

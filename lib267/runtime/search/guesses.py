@@ -123,20 +123,19 @@ def _variants_of(tree: ast.FunctionDef) -> Iterator[Any]:
     names = list(dict.fromkeys([a.arg for a in ast.walk(tree) if isinstance(a, ast.arg)] + stored))
     # What is too much can often be cancelled by a change to what is right, so taking away is early.
     removals, others = (functools.partial(_slips, removing=flag) for flag in (True, False))
-    kinds: list[Any] = [
-        edits.idle_statements,
-        edits.special_cases,
-        removals,
-        edits.brackets,
-        others,
-    ]
-    kinds += [edits.details, edits.statements, None]
-    kinds += [functools.partial(edits.other_variable, names=names), edits.missing_step]
+    kinds: list[Any] = [removals, edits.brackets, others, edits.two_factors, edits.details]
+    kinds += [edits.statements, None, functools.partial(edits.other_variable, names=names)]
     places = list(edits.places(edits.Place(tree), _is_not_varied))
-    yield from (move for place in places for move in _moves_in(place) if move[-1] == edits.EARLY)
-    for kind in kinds:
-        for place in places:
+
+    def of(kinds: list[Any]) -> Iterator[Any]:
+        for kind, place in itertools.product(kinds, places):
             yield from _edits_at(place, kind) if kind else _moves_in(place)
+
+    yield from (move for move in of([None]) if move[-1] == edits.EARLY)
+    yield from of([edits.idle_statements, edits.special_cases])
+    for place, whole in edits.fixed_numbers(tree):
+        yield whole, _statement_at(place), place.node, edits.FIXED
+    yield from of([*kinds, edits.missing_step])
 
 
 def _slips(node: ast.AST, removing: bool) -> edits.Edits:
@@ -146,11 +145,15 @@ def _slips(node: ast.AST, removing: bool) -> edits.Edits:
 
 def _edits_at(place: edits.Place, kind: Any) -> Iterator[Any]:
     for new, remark in kind(place.node):
-        statement: Any = next(at.node for at in place.outwards() if isinstance(at.node, ast.stmt))
+        statement = _statement_at(place)
         piece = place.node.iter if isinstance(place.node, ast.comprehension) else place.node
         if remark == edits.USUAL and statement is piece:  # the branch is in doubt, not the test
             statement = piece = [*(piece.orelse if new.test.value else piece.body), piece][0]
         yield place.tree_with(new), statement, piece, remark
+
+
+def _statement_at(place: edits.Place) -> Any:
+    return next(at.node for at in place.outwards() if isinstance(at.node, ast.stmt))
 
 
 def _moves_in(place: edits.Place) -> Iterator[Any]:
