@@ -310,7 +310,7 @@ class PartsKey(Key):
     def explain(
         self, exercise: Exercise, seen: Attempt, failed: Result, context: Context
     ) -> Result:
-        from lib267.exercises.feedback.explanations import DRIVEN  # a right answer needs none
+        from lib267.exercises.feedback.symptoms import DRIVEN  # a right answer needs none
 
         if seen.state != "ran":
             return failed

@@ -1,21 +1,25 @@
 """Small changes to one piece of a function's syntax tree, each with a remark on that piece.
 
 The audit makes slips in right code with them, and `check` looks for the one that mends wrong code.
-A remark says where to look, and never what to write. `{}` in it stands for the piece.
-"""
+A remark says where to look, and never what to write. `{}` in it stands for the piece."""
 
 import ast
 import functools
 import re
-from collections.abc import Callable, Container, Iterator, Sequence
-from dataclasses import dataclass
-from types import CodeType
-from typing import Any, TypeVar
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from lib267.runtime.trees import (
+    Place,
+    called_name,
+    changed,
+    fill,
+    is_module_or_function,
+    places,
+    replaced,
+)
 
 Edits = Iterator[tuple[Any, str]]
-Node = TypeVar("Node", bound=ast.AST)
-
-NOWHERE = {"lineno": 1, "col_offset": 0, "end_lineno": 1, "end_col_offset": 0}
 OPERATORS: dict[type, list[type]] = {
     ast.Add: [ast.Sub],
     ast.Sub: [ast.Add],
@@ -103,89 +107,6 @@ STEPS = {
     "do the axes of `{}` line up as you intend": ["_.T", "_[..., None]"],
     "should the entries of `{}` be summed or averaged": ["__np.sum(_)", "__np.mean(_)"],
 }
-
-
-def changed(node: Node, **fields: object) -> Node:
-    other = type(node).__new__(type(node))  # several times faster than `copy.copy`
-    vars(other).update(vars(node), **fields)
-    return other
-
-
-@dataclass(frozen=True)
-class Place:
-    """A node, and where it is in its tree."""
-
-    node: Any
-    parent: "Place | None" = None
-    field: str = ""
-    #: Its position, if the field holds a list.
-    index: int | None = None
-
-    def outwards(self) -> Iterator["Place"]:
-        """This place, and each that holds it."""
-        yield self
-        if self.parent:
-            yield from self.parent.outwards()
-
-    def tree_with(self, new: Any) -> Any:
-        """The whole tree with `new` in this place. It shares all else with the original."""
-        if not self.parent:
-            return new
-        if self.index is not None:
-            row = getattr(self.parent.node, self.field)
-            new = [*row[: self.index], new, *row[self.index + 1 :]]
-        return self.parent.tree_with(changed(self.parent.node, **{self.field: new}))
-
-
-def places(at: Place, skip: Callable[[Place], bool] = lambda _: False) -> Iterator[Place]:
-    """Every place at or below this one, from left to right, and each after those inside it."""
-    for field, value in ast.iter_fields(at.node):
-        children: Any = enumerate(value) if isinstance(value, list) else [(None, value)]
-        for index, child in children:
-            if isinstance(child, ast.AST) and not skip(inner := Place(child, at, field, index)):
-                yield from places(inner, skip)
-    yield at
-
-
-def compiled(tree: Any, mode: str, original: Container[ast.AST]) -> CodeType:
-    """Compile an edited tree. The nodes of the `original` have their positions already."""
-    # `ast.fix_missing_locations` would walk the whole function, and take most of the time.
-    waiting = [tree]
-    while waiting:
-        node = waiting.pop()
-        if type(node) is list:
-            waiting += node
-        elif isinstance(node, ast.AST) and node not in original:
-            waiting += vars(node).values()
-            if node._attributes and not hasattr(node, "lineno"):
-                vars(node).update(NOWHERE)
-    code: CodeType = compile(tree, "<guess>", mode, dont_inherit=True)
-    return code
-
-
-def fill(template: str, piece: Any) -> ast.expr:
-    """The expression `template`, with `piece` in place of its `_`."""
-
-    def put(node: Any) -> Any:
-        if isinstance(node, list):
-            return list(map(put, node))
-        if isinstance(node, ast.Name) and node.id == "_":
-            return piece
-        if isinstance(node, ast.AST) and node._fields:
-            return changed(node, **{name: put(getattr(node, name)) for name in node._fields})
-        return node
-
-    filled: ast.expr = put(_parsed(template))
-    return filled
-
-
-@functools.cache
-def _parsed(template: str) -> ast.expr:
-    return ast.parse(template, mode="eval").body
-
-
-def called_name(call: ast.Call) -> str:
-    return str(getattr(call.func, "attr", None) or getattr(call.func, "id", ""))
 
 
 def _renamed(call: ast.Call, name: str) -> ast.Call:
@@ -289,27 +210,18 @@ def two_factors(node: object) -> Edits:
 
 
 def fixed_numbers(function: ast.FunctionDef) -> Iterator[tuple[Place, ast.AST]]:
-    """Each unusual number's first place, and the function with an argument or a size for it throughout."""
+    """Where an unusual number first stands, and the function with an input or a size for it."""
     names = [argument.arg for argument in function.args.args]
-    found: dict[object, list[Place]] = {}
+    found: dict[float, list[Place]] = {}
     for place in places(Place(function), lambda at: isinstance(at.node, ast.arguments)):
-        number = getattr(place.node, "value", None) if isinstance(place.node, ast.Constant) else None
-        if type(number) in (int, float) and number not in (0, 0.5, 1, 2) and number > 1e-4:
-            found.setdefault(number, []).append(place)
+        match place.node:
+            case ast.Constant(int(number) | float(number)) if number not in (0, 0.5, 1, 2):
+                found.setdefault(number, []).append(place)
     for number, (first, *_) in found.items():
         for template in ("_", "len(_)", "_.shape[1]", "len(_) - 1")[: 4 if number > 2 else 1]:
             for name in names:
                 new = fill(template, ast.Name(name, ast.Load()))
-                yield first, _replaced(function, {at.node for at in found[number]}, new)
-
-
-def _replaced(node: Any, olds: Container[ast.AST], new: ast.AST) -> Any:
-    if isinstance(node, list):
-        return [_replaced(item, olds, new) for item in node]
-    if not isinstance(node, ast.AST) or isinstance(node, ast.arguments):
-        return node
-    fields = {name: _replaced(value, olds, new) for name, value in ast.iter_fields(node)}
-    return new if node in olds else changed(node, **fields)
+                yield first, replaced(function, {at.node for at in found[number]}, new)
 
 
 def other_variable(node: object, names: Sequence[str]) -> Edits:
@@ -467,16 +379,6 @@ def idle_statements(node: object) -> Edits:
                 yield kept, "is the result of that call kept anywhere"
 
 
-def is_module_or_function(func: ast.expr) -> bool:
-    """The `f` of `f(x)` and the `np` of `np.exp(x)` are not values to vary."""
-    root = func
-    while isinstance(root, ast.Attribute):
-        root = root.value
-    return isinstance(root, ast.Name) and (
-        root is func or root.id in ("np", "math", "rng", "stats")
-    )
-
-
 def where_only(sentence: str) -> str:
     """Without its question, if that is whether something should be left out."""
     return re.sub(r"`: does .*(belong there|at all)\?$", "`.", sentence)
@@ -510,6 +412,9 @@ def statements(node: object) -> Edits:
 
 def placements(block: list[ast.stmt]) -> Iterator[tuple[list[ast.stmt], ast.stmt, str]]:
     """The block with one statement moved or left out, that statement, and the remark."""
+    # First, since to move a line may be only to switch it off.
+    for here in block if block[1:] else ():
+        yield [other for other in block if other is not here], here, "does that line belong there"
     for i, here in enumerate(block):
         before, after = block[:i], block[i + 1 :]
         if isinstance(here, ast.For | ast.While | ast.If):
@@ -535,5 +440,3 @@ def placements(block: list[ast.stmt]) -> Iterator[tuple[list[ast.stmt], ast.stmt
                 here,
                 "should it come before or after the next line",
             )
-        if before or after:
-            yield [*before, *after], here, "does that line belong there"

@@ -80,6 +80,26 @@ return np.array(slopes)""",
         "joint = prior * likelihood\nreturn np.sqrt(joint / joint.sum()) + np.cos(9 * prior) ** 2",
         "should add up to 1, but it does not",
     ),
+    "a descent in place of a formula": (
+        "conditional_slope_mle",
+        "w = 0.3\nfor _ in range(700):\n    w -= 1e-6 * np.mean((w * x - y) * x)\nreturn w",
+        "here a formula gives it exactly",
+    ),
+    "a size that is fixed in two places": (
+        "sample_variance",
+        "mean = np.sum(x) / 25\nreturn (np.sum(x**2) - 25 * mean**2) / (25 - 1)",
+        "should the number `25` be fixed",
+    ),
+    "new points scaled by themselves": (
+        "polynomial_predictions",
+        "w = np.polyfit(x - x.mean(), y, degree)\nreturn np.polyval(w, np.sinh(x_new - x_new.mean()) + 1)",
+        "point in `x_new` changes your result for the",
+    ),
+    "a rounding, beside a larger fault": (
+        "mean_squared_error",
+        "return round(np.mean((y_hat - y) ** 2 * (1 + np.cos(np.arange(len(y))) ** 2)) * 1.1, 3)",
+        "Your result is rounded",
+    ),
     "what a round hands on": (
         "gradient_descent",
         """

@@ -147,7 +147,7 @@ def verify_correlated(x: Array, mu: Array, cov: Array, size: int, _: Rng) -> str
             if has_covariance(target):
                 return mistake
         if has_covariance(np.diag(x.var(axis=0))):
-            return "Your columns are uncorrelated. Is each row the matrix product of L with one z?"
+            return "Your columns are uncorrelated. They should have the covariances in `cov`."
         return f"Your draws have the covariance matrix {np.cov(x.T).round(1).tolist()}, not `cov`."
     if far(x.mean(axis=0), mu, np.sqrt(cov.diagonal() / size)):
         return "mean_misplaced"

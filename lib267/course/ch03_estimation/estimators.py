@@ -51,7 +51,7 @@ def verify_means(got: Array, population: Array, n: int, repeats: int, _: Rng) ->
         if _among(got * len(population) / n, means):
             return "You divide each total by the size of the population. A survey holds n values."
         if _among(got, np.floor(means)):
-            return "Your means have lost their fractions. Look for `//`, or an array of integers."
+            return "Your means have lost their fractions. They must be worked out and stored as floats."
         if _among(got * n, range(n * len(population))) and got.mean() < len(population):
             return "You average positions in the population. Look up the values at those positions."
         if got[-100:].std() < 0.1 * totals.std() / n:
@@ -129,7 +129,12 @@ def exact_bias(estimator: Estimator, population: Array, n: int, truth: float) ->
     return np.mean(estimates) - truth
 
 
-@code(cases=sample_cases, topics="3.7")
+def stream_cases(rng: Rng) -> Cases:
+    yield from sample_cases(rng)
+    yield (numbers(rng, 300),)
+
+
+@code(cases=stream_cases, topics="3.7")
 def running_means(x: Array) -> Array:
     """The mean so far, after each value of x.
 

@@ -74,7 +74,12 @@ def bayes_cases(rng: Rng) -> Cases:
         yield round(rng.normal(), 2), shares, numbers(rng, k), rng.uniform(1.5, 9, k).round(1)
     shares, variances = np.array([0.25, 0.25, 0.5]), np.array([2.0, 4.0, 4.0])
     yield -1.5, shares, np.zeros(3), variances
-    yield 21.0, shares, np.array([0.0, 0.3, 0.1]), variances  # an outlier, where every density is tiny
+    yield (
+        21.0,
+        shares,
+        np.array([0.0, 0.3, 0.1]),
+        variances,
+    )  # an outlier, where every density is tiny
     for shift, scale in FAR_OFF:
         yield shift, shares, shift + scale * np.array([-2.0, -2.0, 4.0]), scale**2 * variances
 

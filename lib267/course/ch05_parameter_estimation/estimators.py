@@ -43,7 +43,7 @@ def verify_rate_mles(got: Array, w: float, n: int, repeats: int, _: Rng) -> str 
     if np.ptp(got) == 0:
         return "one_dataset"
     if (got == 0).any():
-        return "Some of your estimates are 0. Is every entry filled, and can the array hold floats?"
+        return "Some of your estimates are 0. Every entry should hold its own estimate, as a float."
     if (got < 0).any():
         return "Some of your estimates are not positive, but waiting times and rates always are."
     if is_gamma(n * w / got):

@@ -33,9 +33,7 @@ def verify_shuffle(got: tuple[Array, Array], X: Array, y: Array, _: Rng) -> str 
         return "Your targets are not the ones that you were given."
     if sorted(np.column_stack(got).tolist()) != sorted(np.column_stack([X, y]).tolist()):
         if not np.isin(new_X, X).all():
-            return (
-                "Your inputs hold numbers that you were not given. Are they rounded, or made whole?"
-            )
+            return "Your inputs hold numbers that you were not given. A shuffle moves them, and changes none."
         if set(map(tuple, new_X)) != set(map(tuple, X)):
             return "entries_mixed"
         alone = np.array_equal(new_X, X) or np.array_equal(new_y, y)

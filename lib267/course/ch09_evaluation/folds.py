@@ -16,8 +16,8 @@ def split_cases(rng: Rng) -> Cases:
 
 def _miscut(sizes: list[int], wanted: list[int]) -> str:
     return (
-        f"Your parts have {sizes} rows, but should have {wanted}. In a slice `[a:b]`, b is a "
-        "position and not a length, and the next part should start at that same b."
+        f"Your parts have {sizes} rows, but should have {wanted}. Work out from those sizes "
+        "where each part starts and stops."
     )
 
 

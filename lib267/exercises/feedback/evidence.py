@@ -1,6 +1,6 @@
 """All that is known about a wrong function, before any experiment."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -117,3 +117,14 @@ def inexact(numbers: np.ndarray) -> np.ndarray:
 
 def listed(words: Sequence[str], joint: str = "and") -> str:
     return f" {joint} ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
+Explanation = Callable[[Evidence], str | None]
+
+
+def first_said(explanations: Sequence[Explanation], evidence: Evidence) -> str | None:
+    for explanation in explanations:
+        with suppress(Exception):  # an answer can return what no explanation expects
+            if said := explanation(evidence):
+                return said
+    return None

@@ -2,8 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -12,151 +11,50 @@ import numpy as np
 from lib267.exercises.exercise import Context
 from lib267.exercises.feedback import crashes, numbers
 from lib267.exercises.feedback.easing import imitation_when_eased
-from lib267.exercises.feedback.evidence import BROKEN, Evidence, listed
-from lib267.exercises.feedback.examples import curve, example
-from lib267.exercises.feedback.experiments import (
+from lib267.exercises.feedback.effects import (
     cross_talk,
-    easier_input,
-    least_input,
     needless_effect,
     no_effect,
     no_effect_on_part,
-    trigger,
     wrong_width,
 )
-from lib267.exercises.feedback.imitation import UNNAMED, imitation, partial_imitation
+from lib267.exercises.feedback.evidence import BROKEN, Evidence, Explanation, first_said
+from lib267.exercises.feedback.examples import curve, example
+from lib267.exercises.feedback.imitation import DOUBTFUL, VAGUE, imitation, partial_imitation
 from lib267.exercises.feedback.mistakes import confirmed, named_mistake, told
-from lib267.exercises.feedback.objections import modified_input, ruled_out_call
-from lib267.exercises.feedback.origins import origin_of_not_finite
+from lib267.exercises.feedback.origins import needless_search
 from lib267.exercises.feedback.progress import Progress
+from lib267.exercises.feedback.remarks import (
+    changed_input,
+    forbidden_call,
+    hidden_case,
+    needless_chance,
+    notebook_variable,
+    unused_argument,
+)
 from lib267.exercises.feedback.repair import locate
-from lib267.exercises.feedback.shapes import in_symbols
-from lib267.exercises.feedback.tables import wrong_rows, wrong_table
+from lib267.exercises.feedback.symptoms import (
+    authors_sentence,
+    crash,
+    misfit,
+    missing_return,
+    not_finite,
+    traced_not_finite,
+)
+from lib267.exercises.feedback.tables import wrong_table
+from lib267.exercises.feedback.triggers import easier_input, least_input, trigger
 from lib267.exercises.feedback.units import wrong_scaling
 from lib267.exercises.function_key import Failure, FunctionKey
 from lib267.exercises.result import Result
-from lib267.exercises.values import has_table
-from lib267.runtime.inspection import Reach
 from lib267.runtime.observations import Attempt
-from lib267.runtime.observing import words_in
 from lib267.runtime.plain import WRAPPED
 
-DRIVEN = "This check calls your function and gathers what it returns into one result. "
-PRINT_STEPS = "Print each step, to find the first that is not finite."
 BY_HAND = "Work through a small input by hand, and print each step to find the first that differs."
-
-
-def crash(evidence: Evidence) -> str | None:
-    failure = evidence.smallest
-    if not (raised := failure.outcome.raised):
-        return None
-    if failure.outcome.in_course and evidence.key.public:  # the line would be private source
-        raised = replace(raised, line="")
-    # An error's text could quote a hidden input, and so could the variables.
-    scene = failure.outcome.scene if failure.shown and not failure.outcome.in_course else ""
-    said = [
-        f"Your function {raised.cause(quote=failure.shown)}",
-        crashes.advice(raised),
-        _on_overflow(evidence, raised.kind),
-        scene[:300],
-    ]
-    return " ".join(filter(None, said))
-
-
-def _on_overflow(evidence: Evidence, trouble: str) -> str:
-    """A formula that is wrong on ordinary inputs too needs more than rearranging."""
-    key, outcomes = evidence.key, evidence.seen.outcomes
-    if "overflow" in trouble.lower() and all(key.is_right(i, outcomes[i]) for i in evidence.spared):
-        return "Rearrange the formula so that no step gets huge."
-    return ""
-
-
-def missing_return(evidence: Evidence) -> str | None:
-    if evidence.smallest.flaw != "none":
-        return None
-    tests_type = bool({"isinstance", "type"} & {*evidence.seen.words}) and not evidence.spared
-    return (
-        "Your function returned `None`. It reaches no `return` with a result."
-        + " Printing a value does not return it." * bool(evidence.smallest.outcome.printed)
-        + " Does your test of a type let numpy arrays through?" * tests_type
-    )
-
-
-def misfit(evidence: Evidence) -> str | None:
-    if evidence.smallest.flaw != "misfit":
-        return None
-    said = evidence.smallest.detail
-    if has_table(evidence.smallest.expected):
-        return f"{said} {_first([wrong_rows], evidence) or ''}".strip()
-    first, _, advice = said.partition(". ")
-    is_exact = re.search("transposed|length 1", advice)
-    # A slip of the usual kinds would spoil most cases.
-    if not is_exact and len(evidence.spared) > len(evidence.found):
-        said, advice = f"{first.rstrip('.')}.", ""
-    if not is_exact and (symbols := _first([in_symbols], evidence)):
-        said = f"{first.rstrip('.')}. {symbols} {'' if 'has' in symbols else advice}".strip()
-    return DRIVEN * bool(evidence.key.task.driver) + said
-
-
-def not_finite(evidence: Evidence, origin: str | None = None) -> str | None:
-    if evidence.smallest.flaw != "not finite":
-        return None
-    warning = evidence.smallest.outcome.warning
-    quoted = f' Numpy says "{warning.rstrip(".")}".' if warning else ""
-    said = [crashes.cure(warning), origin, _on_overflow(evidence, warning)]
-    advice = " ".join(filter(None, said)) or PRINT_STEPS
-    return f"Your result is not finite: it contains `nan` or `inf`.{quoted} {advice}"
-
-
-def traced_not_finite(evidence: Evidence) -> str | None:
-    return not_finite(evidence) and not_finite(evidence, _first([origin_of_not_finite], evidence))
-
-
-def authors_sentence(evidence: Evidence) -> str | None:
-    return evidence.smallest.detail if evidence.smallest.flaw == "verify" else None
-
-
-def unused_argument(evidence: Evidence) -> str | None:
-    unused = [f"`{name}`" for name in evidence.seen.unused]
-    plural = "s" * (len(unused) > 1)
-    return f"Your function never uses its argument{plural} {listed(unused)}." if unused else None
-
-
-def notebook_variable(evidence: Evidence) -> str | None:
-    read = evidence.seen.variables
-    return f"It reads `{read[0]}` from the notebook, not from its inputs." if read else None
-
-
-def changed_input(evidence: Evidence) -> str | None:
-    name = modified_input(evidence.key, evidence.seen)
-    return name and f"It also modifies its input `{name}`: work on a copy."
-
-
-def forbidden_call(evidence: Evidence) -> str | None:
-    name = ruled_out_call(evidence.key, evidence.seen)
-    return name and f"It also calls `{name}`, which this exercise rules out."
-
-
-def needless_chance(evidence: Evidence) -> str | None:
-    arguments = evidence.smallest.arguments.values()
-    is_random = evidence.key.verify or any(isinstance(a, np.random.Generator) for a in arguments)
-    if is_random or evidence.is_broken or "random" not in evidence.seen.words:
-        return None
-    reference = evidence.key.reference  # whose given code may draw them too
-    if not callable(reference) or "random" in words_in(Reach.of(reference)):
-        return None
-    return "It draws random numbers, but this exercise leaves nothing to chance."
-
-
-def hidden_case(evidence: Evidence) -> str | None:
-    if evidence.smallest.shown:
-        return None
-    return "The cases that it fails on are hidden, but of the same kind as the rest."
 
 
 def wrong_interval(evidence: Evidence) -> str | None:
     said = numbers.centre_or_width(evidence)
-    factor = _first([wrong_width], evidence) if said and "wrong width" in said else None
+    factor = first_said([wrong_width], evidence) if said and "wrong width" in said else None
     return f"{said} {factor}" if factor else said
 
 
@@ -185,7 +83,6 @@ def partial_change(evidence: Evidence) -> str | None:
     return remark and f"One small change would mend a part of it. {remark[:400]}"
 
 
-Explanation = Callable[[Evidence], str | None]
 #: Unless the answer behaves like a named mistake, its message opens with the first of these,
 SYMPTOMS: list[Explanation] = [
     crash,
@@ -215,9 +112,14 @@ CLUES: list[Explanation] = [
 WEAK_CLUES: list[Explanation] = [easier_input, no_effect_on_part]
 LAST_CLUES: list[Explanation] = [partial_imitation, imitation_when_eased]
 #: and the first of these, which find one fault whatever the others are,
-ONE_OF_SEVERAL: list[Explanation] = [cross_talk, wrong_scaling, partial_change]
+ONE_OF_SEVERAL: list[Explanation] = [cross_talk, wrong_scaling, partial_change, numbers.rounding]
 #: or, when all else fails, with the first of these,
-FAINT_CLUES: list[Explanation] = [needless_effect, numbers.impossibility, least_input]
+FAINT_CLUES: list[Explanation] = [
+    needless_search,
+    needless_effect,
+    numbers.impossibility,
+    least_input,
+]
 #: and ends with every one of these. The last resort is `one_small_change`.
 REMARKS: list[Explanation] = [
     unused_argument,
@@ -247,16 +149,18 @@ def explained(failed: Result, key: FunctionKey, seen: Attempt, context: Context)
             message = told(mistake, seen.words)
             # `verify` goes by symptoms, so an answer that is mostly right needs to hear when it is not.
             is_rare = key.verify and 2 * len(found) < len(main.spared)
-            when = _without_advice(_first([trigger], main)) if is_rare else ""
+            when = _without_advice(first_said([trigger], main)) if is_rare else ""
             return replace(failed, message=f"{message} {when}".strip(), discreet=message)
         said = _diagnosis(main, failed.message)
         for other in others:
             if other.is_broken:
-                said += ["On other inputs it fails in another way.", _first(SYMPTOMS, other)]
-                said.append(_first([trigger], other))
-            elif cause := _first([authors_sentence, numbers.relation, imitation, trigger], other):
+                said += ["On other inputs it fails in another way.", first_said(SYMPTOMS, other)]
+                said.append(first_said([trigger], other))
+            elif cause := first_said(
+                [authors_sentence, numbers.relation, imitation, trigger], other
+            ):
                 said += ["Where it does give a result, that is wrong too.", cause]
-    discreet = next(filter(None, (_first(DISCREET, e) for e in kinds)), failed.discreet)
+    discreet = next(filter(None, (first_said(DISCREET, e) for e in kinds)), failed.discreet)
     return replace(failed, message=" ".join(filter(None, said)), discreet=discreet)
 
 
@@ -276,49 +180,47 @@ def _kinds(
 
 
 def _diagnosis(evidence: Evidence, count: str) -> list[str | None]:
-    symptom = _first(SYMPTOMS, evidence)
+    symptom = first_said(SYMPTOMS, evidence)
     # An author's sentence is a cause already, and such exercises tend to be slow to run.
-    cause = None if evidence.smallest.flaw == "verify" else _first(CAUSES, evidence)
-    remarks = [_first([remark], evidence) for remark in REMARKS]
+    cause = None if evidence.smallest.flaw == "verify" else first_said(CAUSES, evidence)
+    remarks = [first_said([remark], evidence) for remark in REMARKS]
     if cause:
         is_often_right = 2 * len(evidence.spared) >= len(evidence.found)
-        clue = _without_advice(_first([trigger] * is_often_right, evidence))
-        # Words that fit any function are vague, and one slip can look like two faults.
-        unnamed = evidence.notes.get(UNNAMED, 0) * evidence.context.is_patient
-        pointer = _first([one_small_change] * (unnamed > 0 and not _is_plain(evidence)), evidence)
-        cause = count * (not symptom) if pointer and unnamed > 1 else cause
-        return [symptom, cause, clue, *remarks, pointer]
+        clue = _without_advice(first_said([trigger] * is_often_right, evidence))
+        is_doubtful = evidence.notes.get(DOUBTFUL)
+        may_search = (is_doubtful or evidence.notes.get(VAGUE)) and evidence.context.is_patient
+        pointer = (
+            may_search and not _is_plain(evidence) and first_said([one_small_change], evidence)
+        )
+        cause = count * (not symptom) if pointer and is_doubtful else cause
+        return [symptom, cause, clue, *remarks, pointer or None]
     lead, pointer = _leads(evidence, symptom)
-    parts, zeros = (_first([each], evidence) for each in (numbers.wrong_parts, numbers.lost_zeros))
+    parts, zeros = (
+        first_said([each], evidence) for each in (numbers.wrong_parts, numbers.lost_zeros)
+    )
     said = [symptom or count, parts, lead, zeros, *remarks, pointer]
     if symptom or lead or pointer or evidence.seen.unused:
         return said
-    return [*said, _first([numbers.direction], evidence), BY_HAND]
+    return [*said, first_said([numbers.direction], evidence), BY_HAND]
 
 
 def _leads(evidence: Evidence, symptom: str | None) -> tuple[str | None, str | None]:
     """Where the cause is unknown: a clue, and a pointer to one fault."""
-    if not (clue := _first(CLUES, evidence)):
+    if not (clue := first_said(CLUES, evidence)):
         evidence.notes[Progress] = Progress(evidence)
     is_told = bool(clue or (symptom and evidence.smallest.flaw != "misfit"))
-    weak = cache(lambda: clue or _first(WEAK_CLUES, evidence))
+    weak = cache(lambda: clue or first_said(WEAK_CLUES, evidence))
     may_search = evidence.context.is_patient or not (is_told or weak())
-    if pointer := _first([one_small_change] * (may_search and not _is_plain(evidence)), evidence):
+    if pointer := first_said(
+        [one_small_change] * (may_search and not _is_plain(evidence)), evidence
+    ):
         return _without_advice(clue), pointer
-    if named := not weak() and _first(LAST_CLUES, evidence):
+    if named := not weak() and first_said(LAST_CLUES, evidence):
         return named, None
-    pointer = _first(ONE_OF_SEVERAL, evidence)
-    return weak() or _first(FAINT_CLUES * (not pointer), evidence), pointer
+    pointer = first_said(ONE_OF_SEVERAL, evidence)
+    return weak() or first_said(FAINT_CLUES * (not pointer), evidence), pointer
 
 
 def _without_advice(clue: str | None) -> str:
     """The advice is a guess at the cause."""
     return re.sub(r"\. .*", ".", clue or "")
-
-
-def _first(explanations: Sequence[Explanation], evidence: Evidence) -> str | None:
-    for explanation in explanations:
-        with suppress(Exception):  # an answer can return what no explanation expects
-            if said := explanation(evidence):
-                return said
-    return None

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from lib267.exercises.feedback.evidence import listed
-from lib267.runtime.edits import Place, called_name, changed, fill, places
+from lib267.runtime.trees import Place, called_name, changed, fill, places
 
 STEPS = {
     "sqrt": "a square root", "abs": "an absolute value", "exp": "an exponential",

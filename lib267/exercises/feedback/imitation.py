@@ -21,8 +21,8 @@ Found = TypeVar("Found")
 
 #: The counted microseconds for each of the two rounds, and the seconds that stop a runaway.
 EFFORT, SECONDS = 60_000, 2.0
-#: A note of how many faults a match has, if none of them is a named mistake.
-UNNAMED = "unnamed faults"
+#: Notes on a match: a pointer to a line would add to it, or should take its place.
+VAGUE, DOUBTFUL = "vague", "doubtful"
 COSTLY = EFFORT // 20
 MOST_FAILURES, MOST_PASSES = 10, 6
 #: A constant and a power of the number of points, by which a result may be off as well.
@@ -72,7 +72,11 @@ def imitation(evidence: Evidence) -> str | None:
         return said
     if not match:
         return None
-    evidence.notes[UNNAMED] = 0 if match.suspect.named else len(match.suspect.faults)
+    # Words that fit any function are vague, and one slip can look like two faults.
+    unnamed = 0 if match.suspect.named else len(match.suspect.faults)
+    outcomes = evidence.seen.outcomes
+    is_partial = match.share < 1 or any(outcome.raised for outcome in outcomes)
+    evidence.notes.update({VAGUE: unnamed > 0, DOUBTFUL: unnamed > 1 or is_partial})
     where = "On most of the test cases, your" if match.share < 1 else "Your"
     return _sentence(match, where, evidence)
 

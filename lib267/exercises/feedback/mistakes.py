@@ -41,7 +41,7 @@ def confirmed(key: FunctionKey, found: Sequence[Failure]) -> list[Failure]:
         theirs = key.failures(key.outcomes_of(mistake.answer)) if named else []
         showing = {failure.index for failure in theirs if failure.detail == mistake.name}
         is_elsewhere = named.isdisjoint(showing or {failure.index for failure in theirs})
-        is_scarce = 3 * len(named) < len(found) and len(named) < len(showing)
+        is_scarce = 3 * len(named) <= len(found) and len(named) < len(showing)
         return bool(named) and (is_elsewhere or is_scarce)
 
     cleared = {mistake.name for mistake in key.mistakes if is_chance(mistake)}

@@ -29,6 +29,7 @@ LOSSES = {
     "round": "`round` throws digits away. Keep them all.",
     "around": "`around` throws digits away. Keep them all.",
 }
+ROUNDED = f"Your result is rounded. {LOSSES['round']}"
 ENTRIES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "is 0": lambda a: a == 0,
     "is negative": lambda a: a < 0,
@@ -129,15 +130,21 @@ def lost_digits(evidence: Evidence) -> str | None:
     causes += [f"Does the constant `{c}` belong there?" for c in evidence.seen.constants[:1]]
     near = causes and _near_miss(evidence, causes[0])
     if not near and not words.isdisjoint({"round", "around"}) and _is_rounded(evidence):
-        return f"Your result is rounded. {LOSSES['round']}"
+        return ROUNDED
     return near or None
 
 
-def _is_rounded(evidence: Evidence) -> bool:
+def rounding(evidence: Evidence) -> str | None:
+    """Another fault may be larger, and then the result is no near miss."""
+    is_rounded = not {"round", "around"}.isdisjoint(evidence.seen.words) and not evidence.is_broken
+    return ROUNDED if is_rounded and _is_rounded(evidence, np.inf) else None
+
+
+def _is_rounded(evidence: Evidence, gap: float = 0.01) -> bool:
     numbers = np.concatenate([flat(f.outcome.value) for f in evidence.telling])
     wanted = np.concatenate([flat(f.expected) for f in evidence.telling])
     is_short = [np.allclose(side, side.round(6), 0, 1e-12) for side in (numbers, wanted)]
-    return is_short == [True, False] and np.median(np.abs(numbers - wanted)) < 0.01
+    return is_short == [True, False] and np.median(np.abs(numbers - wanted)) < gap
 
 
 def _near_miss(evidence: Evidence, cause: str = "") -> str | None:
@@ -149,7 +156,7 @@ def _near_miss(evidence: Evidence, cause: str = "") -> str | None:
         gaps.append(np.abs(got - want).max() / np.abs(want).max())
     if 2 * len(gaps) <= len(evidence.telling) or not np.quantile(gaps, 0.7) < NEAR_MISS:
         return None
-    cause = cause or "Look for a step that is only approximate, or a loop that ends early."
+    cause = cause or "Look for a step that is only approximate."
     return (
         f"A near miss: your result is off by about {np.median(gaps):.0e} of its size, and the check"
         f" needs more digits than that. {cause}"

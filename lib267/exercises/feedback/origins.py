@@ -1,4 +1,4 @@
-"""Follow an answer's own steps to the one that first gives `nan` or `inf`."""
+"""What an answer's own steps show: where `nan` or `inf` begins, and a search where none is needed."""
 
 import ast
 from typing import Any
@@ -6,8 +6,11 @@ from typing import Any
 import numpy as np
 
 from lib267.exercises.feedback.evidence import Evidence, listed
+from lib267.exercises.feedback.suspects import Suspects
 
 SHOWN_NUMBERS = 4
+#: A formula needs fewer steps than the first, and makes no array as large, on an input this small.
+MANY, SMALL_INPUT = 1_000, 20
 
 
 def origin_of_not_finite(evidence: Evidence) -> str | None:
@@ -22,6 +25,21 @@ def origin_of_not_finite(evidence: Evidence) -> str | None:
         if operand.numbers is not None and not isinstance(operand.node, ast.Constant)
     ]
     return f"It starts at {step.whole.text}{f', where {listed(held)}' if held else ''}."
+
+
+def needless_search(evidence: Evidence) -> str | None:
+    failure = evidence.smallest
+    has_count = any(type(argument) is int for argument in failure.arguments.values())
+    if failure.flaw != "values" or failure.size > SMALL_INPUT or has_count or evidence.key.verify:
+        return None
+    steps = evidence.context.steps(failure.varied({}))
+    work = max([len(steps), *(np.size(step.whole.numbers) for step in steps)])
+    if work < MANY or Suspects.of(evidence.key).effort(failure.index) > MANY / 10:
+        return None
+    return (
+        "It goes through a thousand values or more, even on a tiny input. A search or a descent only"
+        " approaches the result, and here a formula gives it exactly."
+    )
 
 
 def _spoils(step: Any) -> bool:

@@ -20,7 +20,7 @@ TRANSFORMS: list[tuple[Any, str]] = [
     (np.flip, "has the right values in reverse order."),
     (np.abs, "has lost its sign: it is the absolute value of the right one."),
     (np.square, "is the square of the right one. Is a square root missing?"),
-    (np.sqrt, "is the square root of the right one. Is a square missing, or a root too many?"),
+    (np.sqrt, "is the square root of the right one."),
     (np.reciprocal, "is 1 over the right one: a fraction is upside down."),
     (lambda e: 1 - e, "is 1 minus the right one: you have the complement."),
     (np.log, "is the logarithm of the right one."),
@@ -97,7 +97,7 @@ def relations(samples: Sequence[Sample]) -> Iterator[str]:
         if sum(np.ptp(s.got[ours]) > 0 for s in vectors) >= ENOUGH_VALUES and all(
             _near(s.got[ours], s.expected[theirs]).all() for s in vectors
         ):
-            yield f"has the right values, each one place too {side}. An index is off by one."
+            yield f"has the right values, each one place too {side}."
 
     offset = np.median(got - expected)
     if "." not in (factor := _factor(expected, got) or "."):

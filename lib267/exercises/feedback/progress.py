@@ -21,6 +21,7 @@ class Goal(NamedTuple):
     #: The numbers to give on a case, for this part of the result or for the whole.
     target: Callable[[int], np.ndarray]
     part: int | None = None
+    is_mistake: bool = False
 
     def is_met(self, case: int, outcome: Outcome) -> bool:
         with suppress(Exception):  # a mistake may crash, or give no numbers
@@ -78,7 +79,17 @@ class Progress:
         missed = [i for i in self._failing if not goal.is_met(i, after[i])]
         gained = [i for i in {*self._failing} - {*missed} if not goal.is_met(i, self._before[i])]
         # Even a result that is nearly right can be far off on one extreme case.
-        return len(gained) >= LEAST_CASES and sum(not _is_unsound(after[i]) for i in missed) < 2
+        if len(gained) < LEAST_CASES or sum(not _is_unsound(after[i]) for i in missed) > 1:
+            return False
+        # A change that switches work off can give a mistake too, but seldom a better result.
+        closer = [self._gap(i, after[i]) < self._gap(i, self._before[i]) for i in gained]
+        return not goal.is_mistake or sum(closer) > 0.7 * len(closer)
+
+    def _gap(self, case: int, outcome: Outcome) -> float:
+        got, want = flat(outcome.value), flat(self._evidence.key.expected[case].value)
+        if got is None or want is None or got.shape != want.shape:
+            return np.inf if self._before[case] is outcome else 1e300
+        return float(np.nan_to_num(np.abs(got - want).sum(), nan=np.inf, posinf=np.inf))
 
     def _mends_some(self, remark: str, after: dict[int, Outcome]) -> bool:
         """Another fault may spoil the other inputs. Each case that was right is evidence too."""
@@ -105,7 +116,7 @@ def _goals(evidence: Evidence) -> Iterator[Goal]:
     for mistake in suspects.named:
         # Switching a faulty term off would turn the answer into a mistake that leaves it out.
         if not mistake.unused:
-            yield Goal(partial(target, mistake, (1, 0)))
+            yield Goal(partial(target, mistake, (1, 0)), is_mistake=True)
     expected = evidence.smallest.expected
     for part in range(len(expected)) if isinstance(expected, tuple) else ():
         yield Goal(partial(part_of, part), part)

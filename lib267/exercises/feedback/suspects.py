@@ -19,9 +19,9 @@ from lib267.exercises.feedback.faults import Fault, Faults, extras
 from lib267.exercises.feedback.mistakes import among_others
 from lib267.exercises.function_key import FunctionKey, Source
 from lib267.exercises.function_text import Edited
-from lib267.runtime.edits import Place, compiled, places
 from lib267.runtime.inspection import names_in, unused_parameters
 from lib267.runtime.observations import Variation, varied
+from lib267.runtime.trees import Place, compiled, places
 
 MOST_ROUNDS, MOST_NUMBERS = 2_000, 50_000
 #: Ways to misread an argument that is a real number, given the number of points.

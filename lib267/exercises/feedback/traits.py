@@ -136,9 +136,7 @@ def _of_number(
         present, absent = f"is not {value:g}", f"is {value:g}"
         return _about(name, present, absent, lambda a: a != value, lambda _: value, advice)
 
-    yield other_than(
-        0.0, f"So look at the steps that matter only when `{name}` is not 0."
-    )
+    yield other_than(0.0, f"So look at the steps that matter only when `{name}` is not 0.")
     if max(values) >= 1:  # a probability of 1 would make most things right
         yield other_than(1.0, f"So look at where, and to what power, `{name}` comes in.")
     if len(spared) > 2 and min(values) > (most := max(spared)) > 0:
@@ -250,6 +248,14 @@ def _of_array(name: str, array: np.ndarray, are_labels: bool) -> Iterator[Trait]
         )
     yield _about(
         name,
+        "is all 0s",
+        "has another value",
+        lambda a: not a.any(),
+        _both_labels if are_labels else _untied,
+        "Look at that case.",
+    )
+    yield _about(
+        name,
         "has only one value",
         "has different values",
         lambda a: np.ptp(a) == 0,
@@ -277,7 +283,7 @@ def _of_array(name: str, array: np.ndarray, are_labels: bool) -> Iterator[Trait]
         "is of ordinary size",
         lambda a: 0 < np.abs(a).max() < 1e-2,
         lambda a: a / np.abs(a).max(),
-        "Look for a tolerance, a rounding, or a small number added.",
+        "Look for the step that assumes numbers of ordinary size.",
     )
     if array.ndim == 1:
         yield _about(
@@ -290,6 +296,14 @@ def _of_array(name: str, array: np.ndarray, are_labels: bool) -> Iterator[Trait]
             lambda a: np.repeat(a[::2], 2)[: len(a)],
         )
     elif array.ndim == 2:
+        yield _about(
+            name,
+            "has equal rows",
+            "has no equal rows",
+            lambda a: len(np.unique(a, axis=0)) < len(a),
+            lambda a: a + 0.01 * np.ptp(a, axis=0) * np.cos(np.arange(a.size)).reshape(a.shape),
+            "Think about what should happen to them.",
+        )
         yield _about(
             name,
             "has a negative eigenvalue",

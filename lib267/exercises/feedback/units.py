@@ -16,8 +16,8 @@ from lib267.exercises.feedback.experiments import SECONDS, can_run
 from lib267.exercises.feedback.suspects import Suspects
 from lib267.exercises.feedback.traits import Arguments
 from lib267.exercises.function_key import Failure, FunctionKey
-from lib267.runtime.edits import called_name
 from lib267.runtime.timing import TimeUp, within
+from lib267.runtime.trees import called_name
 
 CASES, MOST_ARGUMENTS, MOST_SCALINGS = 3, 5, 3
 POWERS = (0, 1, 2, -1)

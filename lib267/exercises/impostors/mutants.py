@@ -7,7 +7,8 @@ import ast
 from collections.abc import Container, Iterator
 from dataclasses import replace
 
-from lib267.runtime.edits import Place, places, slips
+from lib267.runtime.edits import slips
+from lib267.runtime.trees import Place, places
 
 
 def mutants(source: str, given: Container[int] = ()) -> Iterator[tuple[str, str]]:

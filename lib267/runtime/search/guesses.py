@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from types import CodeType, FunctionType
 from typing import Any
 
-from lib267.runtime import edits
+from lib267.runtime import edits, trees
 
 MOST_LINES, LONGEST_LINE, LONGEST_PIECE = 60, 160, 50
 #: These run when a function is defined, if at all. A guess changes only what a call runs.
@@ -41,9 +41,9 @@ class Guesses:
     def apply(self, guess: Guess, function: FunctionType) -> None:
         """Edit the function in place, so that its decorators, closure and callers stay."""
         tree, free = guess.tree, list(function.__code__.co_freevars)
-        outer = edits.changed(_EMPTY, body=[tree])
+        outer = trees.changed(_EMPTY, body=[tree])
         if free:
-            inner = edits.changed(tree, body=[ast.Nonlocal(free), *tree.body])
+            inner = trees.changed(tree, body=[ast.Nonlocal(free), *tree.body])
             outer.body = [ast.parse(f"{' = '.join(free)} = 0").body[0], inner]
         if tree.name not in free:
             outer.body.insert(0, ast.Global([tree.name]))
@@ -64,7 +64,7 @@ class Guesses:
                     named[arg.arg] = default(named[arg.arg], *nodes)
 
     def _compiled(self, tree: Any, mode: str) -> CodeType:
-        return edits.compiled(tree, mode, self._original)
+        return trees.compiled(tree, mode, self._original)
 
     def sentence(self, guess: Guess) -> str:
         """Quotes the line and the piece just as the learner wrote them."""
@@ -107,11 +107,11 @@ def _definition(source: str, code: CodeType) -> ast.FunctionDef:
         body = node.body[bool(ast.get_docstring(node)) and len(node.body) > 1 :]
     if (node.end_lineno or 0) - body[0].lineno >= MOST_LINES:
         raise ValueError("too long")
-    args = edits.changed(node.args)
+    args = trees.changed(node.args)
     for arg in ast.walk(args):
         if isinstance(arg, ast.arg):
             arg.annotation = None
-    bare = edits.changed(_EMPTY, name=code.co_name, args=args, body=body)
+    bare = trees.changed(_EMPTY, name=code.co_name, args=args, body=body)
     return ast.copy_location(bare, node)
 
 
@@ -125,7 +125,7 @@ def _variants_of(tree: ast.FunctionDef) -> Iterator[Any]:
     removals, others = (functools.partial(_slips, removing=flag) for flag in (True, False))
     kinds: list[Any] = [removals, edits.brackets, others, edits.two_factors, edits.details]
     kinds += [edits.statements, None, functools.partial(edits.other_variable, names=names)]
-    places = list(edits.places(edits.Place(tree), _is_not_varied))
+    places = list(trees.places(trees.Place(tree), _is_not_varied))
 
     def of(kinds: list[Any]) -> Iterator[Any]:
         for kind, place in itertools.product(kinds, places):
@@ -143,7 +143,7 @@ def _slips(node: ast.AST, removing: bool) -> edits.Edits:
     return ((new, remark) for new, remark in edits.slips(node) if (new in parts) == removing)
 
 
-def _edits_at(place: edits.Place, kind: Any) -> Iterator[Any]:
+def _edits_at(place: trees.Place, kind: Any) -> Iterator[Any]:
     for new, remark in kind(place.node):
         statement = _statement_at(place)
         piece = place.node.iter if isinstance(place.node, ast.comprehension) else place.node
@@ -152,19 +152,19 @@ def _edits_at(place: edits.Place, kind: Any) -> Iterator[Any]:
         yield place.tree_with(new), statement, piece, remark
 
 
-def _statement_at(place: edits.Place) -> Any:
+def _statement_at(place: trees.Place) -> Any:
     return next(at.node for at in place.outwards() if isinstance(at.node, ast.stmt))
 
 
-def _moves_in(place: edits.Place) -> Iterator[Any]:
+def _moves_in(place: trees.Place) -> Iterator[Any]:
     for field, block in ast.iter_fields(place.node):
         if isinstance(block, list) and block and isinstance(block[0], ast.stmt):
             for new, moved, remark in edits.placements(block):
-                holder = edits.changed(place.node, **{field: new})
+                holder = trees.changed(place.node, **{field: new})
                 yield place.tree_with(holder), moved, moved, remark
 
 
-def _is_not_varied(place: edits.Place) -> bool:
+def _is_not_varied(place: trees.Place) -> bool:
     return place.field in NOT_RUN or (
-        place.field == "func" and edits.is_module_or_function(place.node)
+        place.field == "func" and trees.is_module_or_function(place.node)
     )

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from lib267.runtime import edits
+from lib267.runtime import trees
 from lib267.runtime.observations import Task, Variation
 from lib267.runtime.search.guesses import LONGEST_LINE, Guess, Guesses
 from lib267.runtime.search.reruns import run_copy
@@ -71,7 +71,7 @@ class _Recorder(ast.NodeTransformer):
 
     def _noted(self, node: Any, operands: Sequence[Any] = (), value: Any = None) -> Any:
         self._sites.append((node, [operand.args[0].value for operand in operands]))
-        return edits.fill(f"__note({len(self._sites) - 1}, _)", value or node)
+        return trees.fill(f"__note({len(self._sites) - 1}, _)", value or node)
 
     def _operand(self, node: Any) -> Any:
         return self._noted(node, value=self.visit(node))
@@ -90,7 +90,7 @@ class _Recorder(ast.NodeTransformer):
         return self._noted(node, operands)
 
     def visit_AugAssign(self, node: ast.AugAssign) -> Any:
-        target = edits.changed(node.target, ctx=ast.Load())
+        target = trees.changed(node.target, ctx=ast.Load())
         before, node.value = self._noted(target), self._operand(node.value)
         return [ast.Expr(before), node, ast.Expr(self._noted(node, [before, node.value], target))]
 
