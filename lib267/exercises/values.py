@@ -134,7 +134,7 @@ def _type_advice(got: Any) -> str:
 
 def _shape_advice(wanted: tuple[int, ...], got: tuple[int, ...]) -> str:
     if len(wanted) > 1 and got == wanted[::-1]:
-        return " Rows and columns are swapped: it looks transposed."
+        return " That is the shape of its transpose."
     if [size for size in got if size != 1] == [size for size in wanted if size != 1]:
         return " They differ only by an axis of length 1, which broadcasts differently."
     if not wanted:

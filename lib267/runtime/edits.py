@@ -390,6 +390,12 @@ def is_sweeping(remark: str) -> bool:
     return any(re.search(pattern, remark) for pattern in patterns)
 
 
+def needless_line(node: object) -> Edits:
+    """Tried before a line is moved or changed, which may be only to switch it off."""
+    if isinstance(node, ast.stmt) and not isinstance(node, ast.Return | ast.FunctionDef):
+        yield ast.Pass(), "does that line belong there"
+
+
 def statements(node: object) -> Edits:
     """A statement that accumulates when it should not, or the other way about."""
     match node:
@@ -411,10 +417,7 @@ def statements(node: object) -> Edits:
 
 
 def placements(block: list[ast.stmt]) -> Iterator[tuple[list[ast.stmt], ast.stmt, str]]:
-    """The block with one statement moved or left out, that statement, and the remark."""
-    # First, since to move a line may be only to switch it off.
-    for here in block if block[1:] else ():
-        yield [other for other in block if other is not here], here, "does that line belong there"
+    """The block with one statement moved, that statement, and the remark."""
     for i, here in enumerate(block):
         before, after = block[:i], block[i + 1 :]
         if isinstance(here, ast.For | ast.While | ast.If):

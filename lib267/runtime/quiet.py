@@ -54,7 +54,8 @@ def unattended(printed: Head) -> Iterator[dict[str, str]]:
     warned: dict[str, str] = {}
 
     def remember(message: Warning | str, *_: Any, **__: Any) -> None:
-        warned.setdefault("first", str(message)[:200])
+        if isinstance(message, RuntimeWarning):  # the others are not about the numbers
+            warned.setdefault("first", str(message)[:200])
 
     with ExitStack() as stack:
         stack.enter_context(redirect_stdout(printed))

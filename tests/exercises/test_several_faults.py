@@ -100,6 +100,21 @@ return np.array(slopes)""",
         "return round(np.mean((y_hat - y) ** 2 * (1 + np.cos(np.arange(len(y))) ** 2)) * 1.1, 3)",
         "Your result is rounded",
     ),
+    "a mean that is still moving": (
+        "sample_variance",
+        "means = np.cumsum(x) / np.arange(1, len(x) + 1)\nreturn np.sum((x - means) ** 2) / len(x)",
+        "Reversing the order of the points changes your result",
+    ),
+    "a column that is skipped, and the wrong scale": (
+        "standardize",
+        "scaled = (new - np.median(train, 0)) / np.ptp(train, 0)\nreturn np.c_[new[:, 0], scaled[:, 1:]]",
+        "the first column of `new` unchanged",
+    ),
+    "a fixed size, where the handiest case has it": (
+        "mse_gradient",
+        "return [np.sum(np.cos(X @ w - y) * X[:, -j]) for j in (0, 1)]",
+        "It has 2 entries whatever the input",
+    ),
     "what a round hands on": (
         "gradient_descent",
         """
@@ -138,6 +153,12 @@ def test_a_change_that_puts_a_mistake_in_is_not_offered():
 squares = (y_hat - y) ** 2
 return np.sum(np.where(squares > 3, np.log(squares + 1), squares)) / len(y)"""
     assert "a part of it" not in message("mean_squared_error", body)
+
+
+def test_a_warning_that_is_not_about_numbers_is_not_quoted():
+    said = message("mean_standard_error", "return np.sqrt(-1 - np.matrix(x).var())")
+    assert "subclass" not in said
+    assert "invalid value encountered in sqrt" in said
 
 
 def test_steps_hold_what_each_operand_was_at_the_time():

@@ -19,6 +19,7 @@ def nll_cases(rng: Rng) -> Cases:
         yield round(rng.uniform(0.5, 0.8) / mean, 3), waits(rng, n, mean)
     yield 1.0, np.array([0.0, 2.0, 0.0, 5.0])
     yield 0.25, np.zeros(4)
+    yield 2.0, np.array([0.5, 24.0, 1.5])  # one wait is so long that its density is tiny
 
 
 @code(cases=nll_cases, topics="5.2", inapplicable=non_negative("x"))

@@ -17,6 +17,7 @@ def text_cases(rng: Rng) -> Cases:
         text = " ".join(word.capitalize() if rng.random() < 0.3 else word for word in words)
         yield text, [str(word) for word in rng.permutation(WORDS)[:size]]
     yield "Sleep and more sleep", ["pain", "cough", "no", "fever"]
+    yield "not a cough", ["a", "fever", "cough"]
 
 
 @code(cases=text_cases, topics="7.3", forbid="CountVectorizer")

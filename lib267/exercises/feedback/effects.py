@@ -20,9 +20,14 @@ from lib267.exercises.feedback.experiments import (
     nudgeable,
     verdicts_on,
 )
+from lib267.exercises.feedback.suspects import Suspects
 from lib267.exercises.feedback.traits import Arguments
 from lib267.exercises.values import agree
 
+ORDER_MATTERS = (
+    "Reversing the order of the points changes your result, but it should not. So look for a step"
+    " that treats early and late ones differently."
+)
 PARTS: dict[int, dict[str, Any]] = {
     1: {
         "anything but the first entry of ": np.s_[1:],
@@ -68,6 +73,9 @@ def needless_effect(evidence: Evidence) -> str | None:
     def shift(name: str, case: Arguments) -> Arguments:
         return {name: case[name] + 1}
 
+    def reverse(case: Arguments) -> Arguments:
+        return {name: case[name][::-1].copy() for name in Suspects.of(evidence.key).per_point}
+
     experiments = [
         Experiment(
             f"Adding 1 to every entry of `{name}` changes your result, but it should not. So look at"
@@ -77,6 +85,8 @@ def needless_effect(evidence: Evidence) -> str | None:
         )
         for name, _ in floats(evidence.smallest.arguments)
     ]
+    if all(array.ndim == 1 for _, array in floats(evidence.smallest.arguments)):
+        experiments.append(Experiment(ORDER_MATTERS, reverse, _moves_alone))
     return first_confirmed(evidence, experiments, strict=True) if _may_ignore(evidence) else None
 
 

@@ -99,7 +99,8 @@ def _is_coincidence(evidence: Evidence, experiment: Experiment) -> bool:
         return False
     control = replace(experiment, vary=experiment.control)
     verdicts = verdicts_on(evidence, [(control, failure) for failure in evidence.usable])
-    return 2 * verdicts.count(True) > len(verdicts)
+    # On a busy machine the control may run out of time, and then nothing is known.
+    return 2 * verdicts.count(True) > len(verdicts) or not can_run(evidence)
 
 
 def verdicts_on(

@@ -39,6 +39,7 @@ from lib267.exercises.feedback.symptoms import (
     misfit,
     missing_return,
     not_finite,
+    other_misfit,
     traced_not_finite,
 )
 from lib267.exercises.feedback.tables import wrong_table
@@ -53,9 +54,11 @@ BY_HAND = "Work through a small input by hand, and print each step to find the f
 
 
 def wrong_interval(evidence: Evidence) -> str | None:
-    said = numbers.centre_or_width(evidence)
-    factor = first_said([wrong_width], evidence) if said and "wrong width" in said else None
-    return f"{said} {factor}" if factor else said
+    if not (sides := numbers.centre_or_width(evidence)):
+        return None
+    right, wrong = sides
+    factor = first_said([wrong_width], evidence) if wrong == "width" else None
+    return f"Your interval has the right {right}, but the wrong {wrong}. {factor or ''}".strip()
 
 
 def prepare(evidence: Evidence) -> None:
@@ -72,9 +75,10 @@ def _is_plain(evidence: Evidence) -> bool:
 
 
 def one_small_change(evidence: Evidence) -> str | None:
-    run = evidence.context.variants
+    if not (run := evidence.context.variants) or _is_plain(evidence):
+        return None
     is_patient, progress = evidence.context.is_patient, evidence.notes.get(Progress)
-    remark = run and locate(evidence.key, evidence.found, run, is_patient, progress)
+    remark = locate(evidence.key, evidence.found, run, is_patient, progress)
     return f"One small change would make it pass. {remark[:400]}" if remark else None
 
 
@@ -111,10 +115,11 @@ CLUES: list[Explanation] = [
 #: or, if no small change mends it either, with the first of these, the quick ones first,
 WEAK_CLUES: list[Explanation] = [easier_input, no_effect_on_part]
 LAST_CLUES: list[Explanation] = [partial_imitation, imitation_when_eased]
-#: and the first of these, which find one fault whatever the others are,
+#: and, unless that named a mistake, the first of these, which find one fault among several,
 ONE_OF_SEVERAL: list[Explanation] = [cross_talk, wrong_scaling, partial_change, numbers.rounding]
 #: or, when all else fails, with the first of these,
 FAINT_CLUES: list[Explanation] = [
+    other_misfit,
     needless_search,
     needless_effect,
     numbers.impossibility,
@@ -189,15 +194,12 @@ def _diagnosis(evidence: Evidence, count: str) -> list[str | None]:
         clue = _without_advice(first_said([trigger] * is_often_right, evidence))
         is_doubtful = evidence.notes.get(DOUBTFUL)
         may_search = (is_doubtful or evidence.notes.get(VAGUE)) and evidence.context.is_patient
-        pointer = (
-            may_search and not _is_plain(evidence) and first_said([one_small_change], evidence)
-        )
+        pointer = first_said([one_small_change], evidence) if may_search else None
         cause = count * (not symptom) if pointer and is_doubtful else cause
-        return [symptom, cause, clue, *remarks, pointer or None]
+        return [symptom, cause, clue, *remarks, pointer]
     lead, pointer = _leads(evidence, symptom)
-    parts, zeros = (
-        first_said([each], evidence) for each in (numbers.wrong_parts, numbers.lost_zeros)
-    )
+    parts = first_said([numbers.wrong_parts], evidence)
+    zeros = first_said([numbers.lost_zeros], evidence)
     said = [symptom or count, parts, lead, zeros, *remarks, pointer]
     if symptom or lead or pointer or evidence.seen.unused:
         return said
@@ -208,17 +210,15 @@ def _leads(evidence: Evidence, symptom: str | None) -> tuple[str | None, str | N
     """Where the cause is unknown: a clue, and a pointer to one fault."""
     if not (clue := first_said(CLUES, evidence)):
         evidence.notes[Progress] = Progress(evidence)
-    is_told = bool(clue or (symptom and evidence.smallest.flaw != "misfit"))
     weak = cache(lambda: clue or first_said(WEAK_CLUES, evidence))
+    is_told = symptom and evidence.smallest.flaw != "misfit"
     may_search = evidence.context.is_patient or not (is_told or weak())
-    if pointer := first_said(
-        [one_small_change] * (may_search and not _is_plain(evidence)), evidence
-    ):
+    if may_search and (pointer := first_said([one_small_change], evidence)):
         return _without_advice(clue), pointer
-    if named := not weak() and first_said(LAST_CLUES, evidence):
+    if not weak() and (named := first_said(LAST_CLUES, evidence)):
         return named, None
     pointer = first_said(ONE_OF_SEVERAL, evidence)
-    return weak() or first_said(FAINT_CLUES * (not pointer), evidence), pointer
+    return weak() or (None if pointer else first_said(FAINT_CLUES, evidence)), pointer
 
 
 def _without_advice(clue: str | None) -> str:

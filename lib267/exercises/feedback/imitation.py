@@ -31,6 +31,7 @@ FACTORS = {
     (-1, 0): "the whole result has the wrong sign",
     (2, 0): "the whole result is twice too large",
     (0.5, 0): "the whole result is halved",
+    (100, 0): "the whole result is a percentage, and not a share",
     (1, 1): "the whole result is multiplied by the number of points, as a sum is beside a mean",
     (1, -1): "the whole result is divided by the number of points, as a mean is beside a sum",
     (2, 1): "the whole result is multiplied by twice the number of points",
@@ -39,7 +40,7 @@ FACTORS = {
     (0.5, -1): "the whole result is divided by twice the number of points",
 }
 #: On a few cases, one of the others is met by chance.
-PLAIN_FACTORS = [(-1, 0), (2, 0), (0.5, 0), (1, 1), (1, -1)]
+PLAIN_FACTORS = [(-1, 0), (2, 0), (0.5, 0), (100, 0), (1, 1), (1, -1)]
 #: In place of a factor: the same numbers, in another order.
 SHUFFLED = (0, 0)
 FACTORS[SHUFFLED] = "the entries come in the wrong order"
@@ -294,7 +295,8 @@ class _LineUp:
             return match
         # Counts and labels agree by chance more easily.
         kinds = len({self._got[case].numbers.tobytes() for case in telling})
-        is_sure = match.share == 1 and kinds > match.length and factor != SHUFFLED
+        is_most = match.length == 1 and match.share >= 0.8 and len(telling) > MOST_PASSES
+        is_sure = (match.share == 1 or is_most) and kinds > match.length and factor != SHUFFLED
         return match if is_sure and len(telling) > 2 else None
 
     def _holds_elsewhere(self, match: Match, case: int) -> bool:

@@ -64,14 +64,14 @@ def impossibility(evidence: Evidence) -> str | None:
     return _about_parts(evidence, patterns.impossibilities)
 
 
-def centre_or_width(evidence: Evidence) -> str | None:
-    """Both ends of an interval are wrong when only one of these is."""
+def centre_or_width(evidence: Evidence) -> tuple[str, str] | None:
+    """The one that is right, and the one that is wrong and so spoils both ends of an interval."""
     if evidence.is_broken or tuple(evidence.key.part_names) != ("low", "high"):
         return None
     ends = np.array([[flat(f.expected), flat(f.outcome.value)] for f in evidence.telling])
     for sign, right, wrong in ((1, "centre", "width"), (-1, "width", "centre")):
         if len(ends) > 2 and np.allclose(*(ends[..., 1] + sign * ends[..., 0]).T):
-            return f"Your interval has the right {right}, but the wrong {wrong}."
+            return right, wrong
     return None
 
 

@@ -19,12 +19,12 @@ TRANSFORMS: list[tuple[Any, str]] = [
     (np.transpose, "is the transpose of the right one: rows and columns are swapped."),
     (np.flip, "has the right values in reverse order."),
     (np.abs, "has lost its sign: it is the absolute value of the right one."),
-    (np.square, "is the square of the right one. Is a square root missing?"),
+    (np.square, "is the square of the right one."),
     (np.sqrt, "is the square root of the right one."),
     (np.reciprocal, "is 1 over the right one: a fraction is upside down."),
     (lambda e: 1 - e, "is 1 minus the right one: you have the complement."),
     (np.log, "is the logarithm of the right one."),
-    (np.exp, "is exp of the right one. Is a logarithm missing?"),
+    (np.exp, "is exp of the right one."),
     (np.trunc, "has lost its fractions. Look for the step that makes it a whole number."),
     *[(partial(np.round, decimals=k), "is rounded. Keep every digit.") for k in range(7)],
 ]
@@ -132,10 +132,21 @@ def resemblances(samples: Sequence[Sample]) -> Iterator[str]:
     if len(vectors) >= ENOUGH_VALUES:
         yield from _entrywise(vectors)
     for name, value in samples[0].arguments.items():
+        if samples[0].got.ndim and all(np.shape(s.arguments[name]) == s.got.shape for s in samples):
+            yield from _untouched(name, samples)
         if isinstance(value, np.ndarray) and not samples[0].got.ndim:
             among = [np.isin([s.got, s.expected], s.arguments[name]) for s in samples]
             if np.all(among, axis=0)[0] and np.mean(among, axis=0)[1] < 0.3:
                 yield f"is always one of the entries of `{name}`, which the right one need not be."
+
+
+def _untouched(name: str, samples: Sequence[Sample]) -> Iterator[str]:
+    piece = "entry" if samples[0].got.ndim == 1 else "column"
+    for end, i in (("first", 0), ("last", -1)):
+        ends = [[side[..., i] for side in (s.arguments[name], s.got, s.expected)] for s in samples]
+        should_change = sum(not _near(given, want).all() for given, _, want in ends)
+        if should_change > ENOUGH_VALUES and all(_near(a, got).all() for a, got, _ in ends):
+            yield f"has the {end} {piece} of `{name}` unchanged, which should be treated like the rest."
 
 
 def impossibilities(samples: Sequence[Sample]) -> Iterator[str]:

@@ -10,6 +10,7 @@ import numpy as np
 from lib267.exercises.feedback.evidence import Evidence, flat, inexact
 from lib267.exercises.feedback.imitation import PLAIN_FACTORS
 from lib267.exercises.feedback.suspects import Suspect, Suspects
+from lib267.runtime import quiet
 from lib267.runtime.edits import is_sweeping, where_only
 from lib267.runtime.observations import Outcome, Variation
 
@@ -68,7 +69,9 @@ class Progress:
                 self.remark = where_only(remark)
 
     def _openings(self, lead: int) -> Iterator[tuple[Goal, np.ndarray]]:
-        for goal in _goals(self._evidence):
+        goals = list(_goals(self._evidence))
+        # With the right numbers in a wrong shape, a change can only put a fault in.
+        for goal in () if goals[0].is_met(lead, self._before[lead]) else goals:
             with suppress(Exception):  # a mistake may crash, or give no numbers
                 target = goal.target(lead)
                 is_telling = len(inexact(target)) or (len(target) > 2 and np.ptp(target))
@@ -82,14 +85,15 @@ class Progress:
         if len(gained) < LEAST_CASES or sum(not _is_unsound(after[i]) for i in missed) > 1:
             return False
         # A change that switches work off can give a mistake too, but seldom a better result.
-        closer = [self._gap(i, after[i]) < self._gap(i, self._before[i]) for i in gained]
+        closer = [self._gap(i, after[i]) <= self._gap(i, self._before[i]) for i in gained]
         return not goal.is_mistake or sum(closer) > 0.7 * len(closer)
 
-    def _gap(self, case: int, outcome: Outcome) -> float:
+    def _gap(self, case: int, outcome: Outcome) -> tuple[bool, bool, float]:
+        """No result is further off than one of the wrong size, and that than any other."""
         got, want = flat(outcome.value), flat(self._evidence.key.expected[case].value)
-        if got is None or want is None or got.shape != want.shape:
-            return np.inf if self._before[case] is outcome else 1e300
-        return float(np.nan_to_num(np.abs(got - want).sum(), nan=np.inf, posinf=np.inf))
+        if got is None or want is None or got.shape != want.shape or _is_unsound(outcome):
+            return True, _is_unsound(outcome), 0
+        return False, False, np.abs(got - want).sum()
 
     def _mends_some(self, remark: str, after: dict[int, Outcome]) -> bool:
         """Another fault may spoil the other inputs. Each case that was right is evidence too."""
@@ -106,7 +110,9 @@ def _goals(evidence: Evidence) -> Iterator[Goal]:
 
     def target(suspect: Suspect, factor: tuple[float, int], case: int) -> Any:
         amount = factor[0] * suspects.points(case) ** factor[1]
-        return amount * suspects.print_of(suspect, case).numbers  # type: ignore[union-attr]
+        with quiet.unattended(quiet.Head()), quiet.repeatable(), np.errstate(all="ignore"):
+            found = suspects.print_of(suspect, case)
+        return found and amount * found.numbers
 
     def part_of(part: int, case: int) -> Any:
         return _numbers(key.expected[case], part)

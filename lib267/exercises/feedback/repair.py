@@ -31,8 +31,15 @@ def locate(
         return None
     remark = _first_mend(lead, key, run, MOST_VARIANTS if patient else BATCH * 2, progress)
     run(0, 0, [])
-    # A sweeping change mends a fault that only a few cases show by nothing but accident.
-    return None if remark and 3 * len(found) < len(key.cases) and is_sweeping(remark) else remark
+    return None if remark and _is_accident(remark, key, found) else remark
+
+
+def _is_accident(remark: str, key: FunctionKey, found: Sequence[Failure]) -> bool:
+    """A sweeping change is no cure for a fault that few cases show, nor are brackets for 0/0."""
+    if is_sweeping(remark):
+        return 3 * len(found) < len(key.cases)
+    is_nan = all(failure.flaw == "not finite" for failure in found)
+    return is_nan and len(found) < len(key.cases) and "brackets" in remark.rpartition("`: ")[2]
 
 
 def _lead(found: Sequence[Failure]) -> int | None:

@@ -154,6 +154,16 @@ class Suspects:
         arrays = [name for name, value in cases[0].items() if getattr(value, "ndim", 0)]
         return max(arrays, key=rank, default="")
 
+    @cached_property
+    def per_point(self) -> list[str]:
+        """Every argument that has a row for each point."""
+        cases = [self._key.arguments(i) for i in range(self._key.shown)]
+
+        def is_as_long(name: str, case: Mapping[str, Any]) -> bool:
+            return getattr(case[name], "shape", ())[:1] == case[self.counted].shape[:1]
+
+        return [n for n in cases[0] if self.counted and all(is_as_long(n, c) for c in cases)]
+
     def points(self, case: int) -> int:
         value = self._key.arguments(case).get(self.counted)
         return len(value) if isinstance(value, np.ndarray) and value.ndim else 1

@@ -57,13 +57,23 @@ def misfit(evidence: Evidence) -> str | None:
     if has_table(evidence.smallest.expected):
         return f"{said} {first_said([wrong_rows], evidence) or ''}".strip()
     first, _, advice = said.partition(". ")
-    is_exact = re.search("transposed|length 1", advice)
+    is_exact = re.search("transpose|length 1", advice)
     # A slip of the usual kinds would spoil most cases.
     if not is_exact and len(evidence.spared) > len(evidence.found):
         said, advice = f"{first.rstrip('.')}.", ""
     if not is_exact and (symbols := first_said([in_symbols], evidence)):
         said = f"{first.rstrip('.')}. {symbols} {'' if 'has' in symbols else advice}".strip()
     return DRIVEN * bool(evidence.key.task.driver) + said
+
+
+def other_misfit(evidence: Evidence) -> str | None:
+    """The handiest failure may have the right shape by chance."""
+    found = [failure for failure in evidence.found if failure.flaw == "misfit"]
+    if evidence.smallest.flaw == "misfit" or not any(failure.shown for failure in found):
+        return None
+    fitting = [failure.index for failure in evidence.found if failure.flaw != "misfit"]
+    others = replace(evidence, found=found, spared=[*evidence.spared, *fitting], notes={})
+    return f"On some inputs the shape is wrong too. {misfit(others)}"
 
 
 def not_finite(evidence: Evidence, origin: str | None = None) -> str | None:

@@ -251,7 +251,7 @@ def _of_array(name: str, array: np.ndarray, are_labels: bool) -> Iterator[Trait]
         "is all 0s",
         "has another value",
         lambda a: not a.any(),
-        _both_labels if are_labels else _untied,
+        np.ones_like if are_labels else _untied,
         "Look at that case.",
     )
     yield _about(

@@ -76,7 +76,8 @@ def _finding(
             continue
         rule = f"{scaling.clause}, {name} should be {_scaled(want)}"
         if degree is not None:
-            return f"{rule}, but yours is {_scaled(degree)}. {_likeness(scaling, want, degree)}".strip()
+            likeness = _likeness(scaling, want, degree)
+            return f"{rule}, but yours is {_scaled(degree)}. {likeness}".strip()
         if mixed := not scaling.repeated and _mixed_units(evidence, cases[0], scaling):
             return f"{rule}, but yours is not. {mixed}"
     return None
@@ -135,7 +136,9 @@ def _scalings(key: FunctionKey, cases: Sequence[Failure]) -> Iterator[tuple[Scal
     free = [n for n in cases[0].arguments if any(_is_free(f.arguments[n]) for f in cases)]
     if 0 < len(free) <= MOST_ARGUMENTS:
         yield from tried(islice(_promising(key, cases, free), MOST_SCALINGS))
-    if rows := _point_arguments(key):
+    rows = Suspects.of(key).per_point
+    # Probabilities that are given twice no longer sum to 1.
+    if rows and not any(all(np.isclose(f.arguments[n].sum(), 1) for f in cases) for n in rows):
         beside: list[dict[str, float]] = [{}]
         beside += [{name: 1} for name in free if not np.ndim(cases[0].arguments[name])]
         yield from islice(tried(Scaling(powers, rows) for powers in beside), 1)
@@ -170,18 +173,6 @@ def _is_free(value: Any) -> bool:
     has_ones = value.ndim == 2 and (value == 1).all(axis=0).any()
     are_shares = ((value >= 0) & (value <= 1)).all()
     return value.dtype.kind == "f" and not (has_ones or are_shares)
-
-
-def _point_arguments(key: FunctionKey) -> list[str]:
-    """Those with a row for each point. A count or a share of the points would have to change too."""
-    counted, cases = Suspects.of(key).counted, list(map(key.arguments, range(key.shown)))
-    rows = [
-        name
-        for name in cases[0]
-        if counted and all(np.shape(c[name])[:1] == np.shape(c[counted])[:1] for c in cases)
-    ]
-    are_shares = any(all(np.isclose(np.sum(case[name]), 1) for case in cases) for name in rows)
-    return [] if are_shares else rows
 
 
 def _columns(values: Sequence[Any]) -> list[np.ndarray]:

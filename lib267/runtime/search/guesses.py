@@ -124,7 +124,8 @@ def _variants_of(tree: ast.FunctionDef) -> Iterator[Any]:
     # What is too much can often be cancelled by a change to what is right, so taking away is early.
     removals, others = (functools.partial(_slips, removing=flag) for flag in (True, False))
     kinds: list[Any] = [removals, edits.brackets, others, edits.two_factors, edits.details]
-    kinds += [edits.statements, None, functools.partial(edits.other_variable, names=names)]
+    kinds += [edits.needless_line, edits.statements, None]
+    kinds += [functools.partial(edits.other_variable, names=names)]
     places = list(trees.places(trees.Place(tree), _is_not_varied))
 
     def of(kinds: list[Any]) -> Iterator[Any]:
