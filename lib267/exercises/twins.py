@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lib267.exercises.values import agree, conform, has_table, is_finite, is_numeric, leaves
+from lib267.runtime.inspection import names_in
 from lib267.runtime.observations import Attempt, Outcome, Task, varied
 from lib267.runtime.observing import run_twins
 from lib267.runtime.plain import unlabelled
@@ -21,7 +22,8 @@ from lib267.runtime.plain import unlabelled
 TINY = 2.0**-24
 #: Further from 1 than TINY is, so that whatever bad conditioning spoils there, it spoils here too.
 HUGE = TINY**-2
-CASES_TRIED = 3
+CASES_TRIED, MANY = 3, 60
+CHOICES = {"min", "max", "argmin", "argmax"}
 #: A point this many times further out has a Gaussian density that rounds to 0.
 FAR = 100
 #: Relative and absolute tolerances: for the reference, and for an answer.
@@ -67,9 +69,12 @@ class Twins(NamedTuple):
     alone: Sequence[int] = ()
     #: Like `whole`, for single numbers. With those whole too, an array may have no fractions to lose.
     typed_whole: Sequence[int] = ()
+    #: Like `whole`, for a choice. A lost fraction changes that only among many small numbers.
+    small_whole: Sequence[int] = ()
 
     def complaint(self, seen: Attempt) -> str | None:
-        for pair, words in ((self.whole, TRUNCATED), (self.typed_whole, TYPED_WHOLE)):
+        pairs = self.whole, self.small_whole, self.typed_whole
+        for pair, words in zip(pairs, (TRUNCATED, TRUNCATED, TYPED_WHOLE), strict=True):
             with suppress(Exception):  # so there is no result, or none made of numbers
                 floats, integers = (_parts(seen.twins[i]) for i in pair)
                 if not agree(floats, integers, *LOOSELY):
@@ -106,11 +111,13 @@ def twins_of(reference: Callable[..., Any], task: Task) -> Twins:
         cases.extend(more)
         return list(range(len(cases) - len(more), len(cases)))
 
-    def whole(is_rounded: Callable[[Any], bool]) -> list[int]:
-        pairs = _whole(run, tried, is_rounded)
+    def whole(is_rounded: Callable[[Any], bool], among: Tried = tried) -> list[int]:
+        pairs = _whole(run, among, is_rounded)
         return add(*max(pairs, key=lambda found: found[0], default=((), ()))[1])
 
     twins = Twins(cases, whole(_is_data), typed_whole=whole(_is_sizeable))
+    if not CHOICES.isdisjoint(names_in(reference)):
+        twins = twins._replace(small_whole=whole(_is_data, _many_small(task.cases)))
     for i, forms, powers in islice(_scaled(run, tried), 1):
         twins = twins._replace(scaled=[i, *add(*forms), powers])
     for i, others in islice(_alone(run, tried), 1):
@@ -136,6 +143,14 @@ def _whole(
                 yield (fractions := (any((part % 1).any() for part in floats), any(means))), forms
                 if all(fractions):
                     return
+
+
+def _many_small(cases: Sequence[Case]) -> Tried:
+    def size(case: Case) -> int:
+        return sum(argument.size for argument in case if _is_data(argument))
+
+    case = max((case for case in cases if size(case) <= MANY), key=size, default=())
+    return [(0, _with_data(case, lambda a: _times(a, 1 / (a.std() or 1))))]
 
 
 def _scaled(run: Run, tried: Tried) -> Iterator[tuple[int, Sequence[Case], list[int]]]:

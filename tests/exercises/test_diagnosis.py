@@ -1,5 +1,6 @@
 """Wrong answers that no mistake names are diagnosed by experiment."""
 
+import gc
 import math
 import textwrap
 from dataclasses import replace
@@ -447,6 +448,14 @@ def test_right_numbers_in_a_column_get_no_other_cause():
     body = "return np.array([[c(w + e) - c(w - e)] for e in h * np.eye(len(w))]) / (2 * h)"
     message = diagnosed(exercise_called("finite_difference_gradient"), body).message
     assert message.endswith("which broadcasts differently.")
+
+
+def test_no_garbage_is_collected_during_an_experiment():
+    exercise, states = replace(exercise_called("line"), mistakes=()), []
+    key, context = exercise.draw(), Context(rerun=lambda *_: states.append(gc.isenabled()) or [])
+    assess(exercise, key, observe(lambda x, w0, w1: np.cos(x + w0 * w1), key.task), context)
+    assert set(states) == {False}
+    assert gc.isenabled()
 
 
 def test_no_result_is_traced_to_a_test_of_the_type():

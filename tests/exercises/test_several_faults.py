@@ -161,6 +161,22 @@ def test_a_warning_that_is_not_about_numbers_is_not_quoted():
     assert "invalid value encountered in sqrt" in said
 
 
+def test_a_fraction_lost_on_the_way_to_a_choice_fails():
+    body = """
+def error(t):
+    sides = y[x <= t], y[x > t]
+    return sum(np.sum((side - np.full_like(side, side.mean())) ** 2) for side in sides)
+values = np.unique(x)
+t = min((values[1:] + values[:-1]) / 2, key=error)
+return t, y[x <= t].mean(), y[x > t].mean()"""
+    assert "come as integers" in message("best_stump", body)
+
+
+def test_an_empty_list_of_columns_is_not_called_a_clash_of_shapes():
+    body = "return np.c_[x**0, np.column_stack([x**k for k in range(1, degree + 1)])]"
+    assert "The list of arrays to join is empty" in message("polynomial_features", body)
+
+
 def test_steps_hold_what_each_operand_was_at_the_time():
     source = "def f(y_hat, y):\n  y_hat -= y\n  y_hat *= 0\n  return max(*y_hat, 1) + y.sum()"
     y_hat, y = KEY.task.cases[0]

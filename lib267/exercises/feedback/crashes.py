@@ -68,6 +68,7 @@ ADVICE = [
     (r"matmul|not aligned", f"{SHAPES}: `A @ B` needs as many columns in A as rows in B."),
     (r"solve.*core dimension", f"{SHAPES}, and trace which input gave the matrix its size."),
     (r"broadcast", f"{SHAPES}: `*`, `+` and `-` work entry by entry, and `@` is a product."),
+    (r"at least one array", "The list of arrays to join is empty on this input."),
     (
         r"concatenat|same number of dimensions",
         f"{SHAPES}: joined arrays must agree along every other axis.",

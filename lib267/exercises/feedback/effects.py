@@ -1,7 +1,6 @@
 """Which inputs an answer takes no notice of, and which it heeds when it should not."""
 
 import math
-from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -24,6 +23,7 @@ from lib267.exercises.feedback.suspects import Suspects
 from lib267.exercises.feedback.traits import Arguments
 from lib267.exercises.values import agree
 
+NO_EFFECT = "Changing {} has no effect on your result, but it should."
 ORDER_MATTERS = (
     "Reversing the order of the points changes your result, but it should not. So look for a step"
     " that treats early and late ones differently."
@@ -44,9 +44,27 @@ PARTS: dict[int, dict[str, Any]] = {
 
 
 def no_effect(evidence: Evidence) -> str | None:
-    if not _may_ignore(evidence):
-        return None
-    return first_confirmed(evidence, list(_nudges(evidence.telling[0].arguments)), strict=True)
+    experiments = [
+        Experiment(NO_EFFECT.format(f"`{name}`"), partial(_nudge, name, ...), _is_unmoved)
+        for name in nudgeable(evidence.smallest.arguments)
+    ]
+    return first_confirmed(evidence, experiments, strict=True) if _may_ignore(evidence) else None
+
+
+def ignored_entries(evidence: Evidence) -> str | None:
+    """A choice often stays the same whatever changes, so the whole argument is the control."""
+    case = evidence.smallest.arguments
+    experiments = [
+        Experiment(
+            NO_EFFECT.format(f"{words}`{name}`"),
+            partial(_nudge, name, part),
+            _is_unmoved,
+            partial(_nudge, name, ...),
+        )
+        for name in nudgeable(case)
+        for words, part in PARTS.get(np.ndim(case[name]), {}).items()
+    ]
+    return first_confirmed(evidence, experiments, strict=True) if _may_ignore(evidence) else None
 
 
 def no_effect_on_part(evidence: Evidence) -> str | None:
@@ -155,16 +173,9 @@ def _may_ignore(evidence: Evidence) -> bool:
     # Where it is mostly right, each argument clearly has its effect, if not on these cases.
     if evidence.is_broken or evidence.seen.unused or 2 * len(evidence.found) < len(evidence.spared):
         return False
+    if "round" in evidence.seen.words:  # it hides any small effect
+        return False
     return len({repr(failure.outcome.value) for failure in evidence.telling[:4]}) > 2
-
-
-def _nudges(case: Arguments) -> Iterator[Experiment]:
-    for name in nudgeable(case):
-        for words, part in {"": ..., **PARTS.get(np.ndim(case[name]), {})}.items():
-            finding = f"Changing {words}`{name}` has no effect on your result, but it should."
-            # A choice, such as a step size, often stays the same whatever is changed.
-            whole = partial(_nudge, name, ...) if words else None
-            yield Experiment(finding, partial(_nudge, name, part), _is_unmoved, whole)
 
 
 def _nudge(name: str, part: Any, case: Arguments) -> Arguments:

@@ -1,8 +1,10 @@
 """The explanations of a function's failure, in the order in which they are tried."""
 
+import gc
 import re
 import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 
@@ -13,6 +15,7 @@ from lib267.exercises.feedback import crashes, numbers
 from lib267.exercises.feedback.easing import imitation_when_eased
 from lib267.exercises.feedback.effects import (
     cross_talk,
+    ignored_entries,
     needless_effect,
     no_effect,
     no_effect_on_part,
@@ -50,6 +53,7 @@ from lib267.exercises.result import Result
 from lib267.runtime.observations import Attempt
 from lib267.runtime.plain import WRAPPED
 
+ONE_CHANGE = "One small change"
 BY_HAND = "Work through a small input by hand, and print each step to find the first that differs."
 
 
@@ -71,7 +75,7 @@ def _is_plain(evidence: Evidence) -> bool:
     if raised := evidence.smallest.outcome.raised:
         return crashes.speaks_for_itself(raised)
     failure = evidence.smallest
-    return failure.flaw == "verify" or WRAPPED in failure.detail or bool(evidence.seen.unused)
+    return failure.flaw == "verify" or WRAPPED in failure.detail
 
 
 def one_small_change(evidence: Evidence) -> str | None:
@@ -79,12 +83,12 @@ def one_small_change(evidence: Evidence) -> str | None:
         return None
     is_patient, progress = evidence.context.is_patient, evidence.notes.get(Progress)
     remark = locate(evidence.key, evidence.found, run, is_patient, progress)
-    return f"One small change would make it pass. {remark[:400]}" if remark else None
+    return f"{ONE_CHANGE} would make it pass. {remark[:400]}" if remark else None
 
 
 def partial_change(evidence: Evidence) -> str | None:
     remark = getattr(evidence.notes.get(Progress), "remark", None)
-    return remark and f"One small change would mend a part of it. {remark[:400]}"
+    return remark and f"{ONE_CHANGE} would mend a part of it. {remark[:400]}"
 
 
 #: Unless the answer behaves like a named mistake, its message opens with the first of these,
@@ -113,7 +117,7 @@ CLUES: list[Explanation] = [
     wrong_interval,
 ]
 #: or, if no small change mends it either, with the first of these, the quick ones first,
-WEAK_CLUES: list[Explanation] = [easier_input, no_effect_on_part]
+WEAK_CLUES: list[Explanation] = [ignored_entries, easier_input, no_effect_on_part]
 LAST_CLUES: list[Explanation] = [partial_imitation, imitation_when_eased]
 #: and, unless that named a mistake, the first of these, which find one fault among several,
 ONE_OF_SEVERAL: list[Explanation] = [cross_talk, wrong_scaling, partial_change, numbers.rounding]
@@ -134,6 +138,8 @@ REMARKS: list[Explanation] = [
     needless_chance,
     hidden_case,
 ]
+#: For wrong values, beside a crash on most inputs.
+SECOND_CAUSES: list[Explanation] = [authors_sentence, numbers.relation, imitation, trigger]
 #: These say how an answer ran. The others compare it with the right one.
 DISCREET: list[Explanation] = [crash, missing_return, not_finite]
 
@@ -149,7 +155,7 @@ def explained(failed: Result, key: FunctionKey, seen: Attempt, context: Context)
     main, *others = kinds
     shown = main.smallest
     failed = replace(failed, example=example(shown, key), curve=curve(found, shown, key))
-    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"), _uncollected():
         if mistake:
             message = told(mistake, seen.words)
             # `verify` goes by symptoms, so an answer that is mostly right needs to hear when it is not.
@@ -157,16 +163,28 @@ def explained(failed: Result, key: FunctionKey, seen: Attempt, context: Context)
             when = _without_advice(first_said([trigger], main)) if is_rare else ""
             return replace(failed, message=f"{message} {when}".strip(), discreet=message)
         said = _diagnosis(main, failed.message)
+        # Code that mostly crashes runs only where sizes are 1 or equal, and can resemble anything.
+        is_located = any(sentence and sentence.startswith(ONE_CHANGE) for sentence in said)
         for other in others:
             if other.is_broken:
                 said += ["On other inputs it fails in another way.", first_said(SYMPTOMS, other)]
                 said.append(first_said([trigger], other))
-            elif cause := first_said(
-                [authors_sentence, numbers.relation, imitation, trigger], other
-            ):
+            elif cause := first_said([] if is_located else SECOND_CAUSES, other):
                 said += ["Where it does give a result, that is wrong too.", cause]
     discreet = next(filter(None, (first_said(DISCREET, e) for e in kinds)), failed.discreet)
     return replace(failed, message=" ".join(filter(None, said)), discreet=discreet)
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """In a large notebook, one search for garbage would use up an experiment's time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _kinds(
@@ -212,7 +230,7 @@ def _leads(evidence: Evidence, symptom: str | None) -> tuple[str | None, str | N
         evidence.notes[Progress] = Progress(evidence)
     weak = cache(lambda: clue or first_said(WEAK_CLUES, evidence))
     is_told = symptom and evidence.smallest.flaw != "misfit"
-    may_search = evidence.context.is_patient or not (is_told or weak())
+    may_search = evidence.context.is_patient or not (is_told or evidence.seen.unused or weak())
     if may_search and (pointer := first_said([one_small_change], evidence)):
         return _without_advice(clue), pointer
     if not weak() and (named := first_said(LAST_CLUES, evidence)):

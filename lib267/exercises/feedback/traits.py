@@ -205,13 +205,13 @@ def _bounds(size: Size, failing: Sequence[int], spared: Sequence[int]) -> Iterat
         yield replace(above, cure=partial(_resized, size, most))
 
 
-def beyond_the_least(case: Arguments) -> Iterator[Trait]:
+def beyond_the_least(case: Arguments, words: Container[str]) -> Iterator[Trait]:
     """With a single round, row or column, nothing is carried over or combined."""
     for size, least in product(sizes(case), (2, 1)):
-        advice = "So look at what is different after the first round." * (not size.unit)
+        advice = "So look at what is different after the first round."
+        advice *= not size.unit and least == 1 and "range" in words
         trait = _sized(size, f"more than {least}", str(least), partial(int.__lt__, least), advice)
-        if least == 1 or size.unit:
-            yield replace(trait, cure=partial(_resized, size, least))
+        yield replace(trait, cure=partial(_resized, size, least))
 
 
 def _resized(size: Size, count: int, case: Arguments) -> Arguments:

@@ -58,7 +58,8 @@ def least_input(evidence: Evidence) -> str | None:
     if evidence.smallest.flaw != "values" or evidence.seen.unused:
         return None
     failing = [failure.arguments for failure in evidence.telling]
-    shared = [t for t in beyond_the_least(failing[0]) if all(_holds(t, case) for case in failing)]
+    possible = beyond_the_least(failing[0], evidence.seen.words)
+    shared = [trait for trait in possible if all(_holds(trait, case) for case in failing)]
     return _first_cure(evidence, shared)
 
 

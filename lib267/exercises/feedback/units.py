@@ -27,6 +27,11 @@ TOLERANCE, NUDGE = 1e-4, 1e-6
 UNITLESS = {"exp", "sin", "cos", "tanh", "sigmoid", "expit"}
 #: A search tries fixed numbers in a formula that may well be right.
 SEARCHES = {"arange", "linspace", "logspace", "optimize", "minimize", "minimize_scalar"}
+#: By the right result's degree under repeated points, and the answer's.
+REPEATED: dict[tuple[float, float], str] = {
+    (0, 1): "That is how a sum over the points behaves, where a mean belongs.",
+    (1, 0): "So the points do not add up in it, as they should.",
+}
 #: For each part of a result, the power of 2 that multiplies it, if one does.
 Degrees = list[float | None]
 
@@ -84,11 +89,8 @@ def _finding(
 
 
 def _likeness(scaling: Scaling, want: float, got: float) -> str:
-    if scaling.repeated and abs(got - want) != 1:
-        return ""
     if scaling.repeated:
-        ours, theirs = ("sum", "mean") if got > want else ("mean", "sum")
-        return f"That is how a {ours} over the points behaves, where a {theirs} belongs."
+        return REPEATED.get((want, got), "")
     power = {want / 2: "square root", 2 * want: "square", -want: "reciprocal"}.get(got)
     return f"That is how the {power} of the right one would behave." if power else ""
 

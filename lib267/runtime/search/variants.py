@@ -20,7 +20,7 @@ from lib267.runtime.search.trials import Subject
 from lib267.runtime.search.worker import Worker
 
 #: CPU seconds for a whole search, and what a change that kills its worker counts as.
-SEARCH_SECONDS, LOST_WORKER_SECONDS = 0.15, 0.05
+SEARCH_SECONDS, LOST_WORKER_SECONDS = 0.13, 0.05
 #: By the clock, however busy the machine is, and with starting the worker included.
 LONGEST_SEARCH_SECONDS = 8.0
 
