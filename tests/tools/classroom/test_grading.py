@@ -25,6 +25,20 @@ def plant(folder, count, extra=""):
     return {name: "21" if RIGHT in source else "18" for name, source in sources.items()}
 
 
+def test_a_run_that_goes_well_ends_without_a_warning(tmp_path):
+    need_isolation()
+    plant(tmp_path, 2)
+    command = [sys.executable, "-W", "always::ResourceWarning", "-m", "lib267", "grade", "class"]
+    done = subprocess.run(
+        [*command, "--out", "out", "--jobs", "1"],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert "Warning" not in done.stderr
+
+
 def test_a_canvas_download_with_its_gradebook_and_adjustments(tmp_path):
     download = {
         "leeann_101_5001_hw.ipynb": work(WRONG),

@@ -10,6 +10,7 @@ import socket
 import struct
 import sys
 import time
+import weakref
 from collections.abc import Callable, Sequence
 
 import psutil
@@ -80,6 +81,7 @@ class Sandbox:
     def _ask(self) -> socket.socket:
         if not self._next:
             self._next, theirs = socket.socketpair()
+            self._close_next = weakref.finalize(self, self._next.close)  # the last is never used
             # The kernel then tells us the child's process id as we see it.
             self._next.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
             with theirs:
@@ -96,6 +98,7 @@ class Sandbox:
 
     def _ready(self, after: Callable[[], None]) -> "Confined":
         channel, self._next = self._ask(), None
+        self._close_next.detach()
         with contextlib.suppress(ConnectionError):
             ready, credentials, _, _ = channel.recvmsg(1, socket.CMSG_SPACE(12))
             if ready and (not self._clearing or self._warm.control.recv(1)):
