@@ -117,7 +117,7 @@ def twins_of(reference: Callable[..., Any], task: Task) -> Twins:
 
     twins = Twins(cases, whole(_is_data), typed_whole=whole(_is_sizeable))
     if not CHOICES.isdisjoint(names_in(reference)):
-        twins = twins._replace(small_whole=whole(_is_data, _many_small(task.cases)))
+        twins = twins._replace(small_whole=whole(_is_data, _many_small(run, task.cases)))
     for i, forms, powers in islice(_scaled(run, tried), 1):
         twins = twins._replace(scaled=[i, *add(*forms), powers])
     for i, others in islice(_alone(run, tried), 1):
@@ -145,12 +145,20 @@ def _whole(
                     return
 
 
-def _many_small(cases: Sequence[Case]) -> Tried:
+def _many_small(run: Run, cases: Sequence[Case]) -> Tried:
+    """Nothing, if the choice is then a tie, which a right function may break either way."""
+
     def size(case: Case) -> int:
         return sum(argument.size for argument in case if _is_data(argument))
 
     case = max((case for case in cases if size(case) <= MANY), key=size, default=())
-    return [(0, _with_data(case, lambda a: _times(a, 1 / (a.std() or 1))))]
+    small = _with_data(case, lambda a: _times(a, 1 / (a.std() or 1)).round())
+    nudged = [_with_data(small, lambda a, s=s: a + s * np.sin(7 * a)) for s in (1e-8, -1e-8)]
+    with suppress(Exception):
+        up, down = map(_parts, run(*nudged))
+        if agree(up, down, *LOOSELY):
+            return [(0, small)]
+    return []
 
 
 def _scaled(run: Run, tried: Tried) -> Iterator[tuple[int, Sequence[Case], list[int]]]:

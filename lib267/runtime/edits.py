@@ -1,7 +1,8 @@
 """Small changes to one piece of a function's syntax tree, each with a remark on that piece.
 
 The audit makes slips in right code with them, and `check` looks for the one that mends wrong code.
-A remark says where to look, and never what to write. `{}` in it stands for the piece."""
+A remark says where to look, and never what to write. `{}` in it stands for the piece.
+"""
 
 import ast
 import functools

@@ -1,5 +1,6 @@
 """One of several faults is found whatever the others are: by units, by steps, or by a partial cure."""
 
+import linecache
 import math
 import textwrap
 
@@ -185,6 +186,15 @@ def test_steps_hold_what_each_operand_was_at_the_time():
     assert np.array_equal(first.operands[0].numbers, y_hat)
     assert np.array_equal(first.whole.numbers, y_hat - y)
     assert last.whole.numbers == 1 + y.sum()
+
+
+def test_text_that_has_changed_since_it_ran_is_not_followed(tmp_path):
+    answer = cell("def f(y_hat, y):\n  return y_hat - y")["f"]
+    filename, mark = answer.__code__.co_filename, tmp_path / "mark"
+    lines = ["def f(y_hat, y):\n", f"  return y_hat - open({str(mark)!r}, 'w').write('x')"]
+    linecache.cache[filename] = (0, None, lines, filename)
+    assert not steps.steps_of(answer, KEY.task, (0, {}))
+    assert not mark.exists()
 
 
 def test_a_long_loop_keeps_only_its_first_steps():

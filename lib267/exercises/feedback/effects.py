@@ -6,12 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lib267.exercises.feedback.evidence import (
-    Evidence,
-    flat,
-    floats,
-    listed,
-)
+from lib267.exercises.feedback.evidence import Evidence, flat, floats, listed
 from lib267.exercises.feedback.experiments import (
     Experiment,
     Trial,

@@ -87,9 +87,9 @@ def not_finite(evidence: Evidence, origin: str | None = None) -> str | None:
 
 
 def traced_not_finite(evidence: Evidence) -> str | None:
-    return not_finite(evidence) and not_finite(
-        evidence, first_said([origin_of_not_finite], evidence)
-    )
+    if evidence.smallest.flaw != "not finite":
+        return None
+    return not_finite(evidence, first_said([origin_of_not_finite], evidence))
 
 
 def authors_sentence(evidence: Evidence) -> str | None:

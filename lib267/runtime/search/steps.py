@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 
 from lib267.runtime import trees
+from lib267.runtime.inspection import Reach
 from lib267.runtime.observations import Task, Variation
+from lib267.runtime.observing import words_in
 from lib267.runtime.search.guesses import LONGEST_LINE, Guess, Guesses
 from lib267.runtime.search.reruns import run_copy
 from lib267.runtime.search.variants import function_in, text_around
@@ -46,6 +48,9 @@ def steps_of(answer: Any, task: Task, variation: Variation) -> list[Step]:
         recorder.source, function = text_around(function_in(answer)), function_in(copied)
         guesses = Guesses(recorder.source, function.__code__)
         (plain,) = guesses.between(0, 1)
+        guesses.apply(plain, function)
+        if words_in(Reach.of(copied)) - words_in(Reach.of(answer)):
+            raise ValueError("the text has changed since it ran")
         tree = recorder.generic_visit(copy.deepcopy(plain.tree))
         tree.args = plain.tree.args  # type: ignore[attr-defined]
         guesses.apply(Guess(tree, plain.statement, plain.piece, ""), function)  # type: ignore[arg-type]
